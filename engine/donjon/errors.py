@@ -1,0 +1,29 @@
+"""The errors that bad input raises. Each message names the cause and can be shown to a user as it is."""
+
+
+class DonjonError(Exception):
+    """The base of every error that is the input's fault, not the program's."""
+
+
+class InvalidFenError(DonjonError, ValueError):
+    """The text is not a FEN, or its position cannot be played from."""
+
+
+class InvalidMoveError(DonjonError, ValueError):
+    """The text is not a move in any position."""
+
+
+class IllegalMoveError(DonjonError, ValueError):
+    """The move breaks a rule in this position."""
+
+
+class AmbiguousMoveError(DonjonError, ValueError):
+    """The text fits more than one legal move."""
+
+
+class NetworkError(DonjonError, ValueError):
+    """The file is not a network that this release can use."""
+
+
+class ResourceError(DonjonError):
+    """The machine cannot give the memory, threads or processor features asked for."""
