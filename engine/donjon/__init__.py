@@ -1,0 +1,72 @@
+"""Donjon, a chess engine. The names in `__all__` are public; everything else in the package is internal."""
+
+from donjon.core.rules import Board, Move
+from donjon.errors import (
+    AmbiguousMoveError,
+    DonjonError,
+    IllegalMoveError,
+    InvalidFenError,
+    InvalidMoveError,
+)
+from donjon.terms import (
+    BISHOP,
+    BLACK,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    STARTING_FEN,
+    WHITE,
+    Outcome,
+    Piece,
+    Termination,
+)
+from donjon.version import VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from donjon.engine import Engine
+    from donjon.pgn import read_pgn
+
+__version__ = VERSION
+__all__ = [
+    "BISHOP",
+    "BLACK",
+    "KING",
+    "KNIGHT",
+    "PAWN",
+    "QUEEN",
+    "ROOK",
+    "STARTING_FEN",
+    "WHITE",
+    "AmbiguousMoveError",
+    "Board",
+    "DonjonError",
+    "Engine",
+    "IllegalMoveError",
+    "InvalidFenError",
+    "InvalidMoveError",
+    "Move",
+    "Outcome",
+    "Piece",
+    "Termination",
+    "read_pgn",
+]
+
+# Loaded at first use, so that a program pays only for what it needs.
+_LAZY_MODULES = {"Engine": "donjon.engine", "read_pgn": "donjon.pgn"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _LAZY_MODULES:
+            raise AttributeError(f"module 'donjon' has no attribute {name!r}")
+        import importlib
+
+        value = globals()[name] = getattr(importlib.import_module(_LAZY_MODULES[name]), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

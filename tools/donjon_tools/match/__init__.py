@@ -1,0 +1,1 @@
+"""Engine matches: the runner, its statistics, and its local or cluster workers."""

@@ -1,0 +1,1 @@
+"""Making the engine stronger: data generation, the network trainer and parameter tuning."""
