@@ -1,0 +1,1 @@
+"""The compiled code. Internal: see docs/architecture.md."""

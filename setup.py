@@ -1,0 +1,93 @@
+"""Builds the extensions: the rules once, and the search and the trainer once for each CPU level.
+
+DONJON_LEVELS=avx2,…  builds only those levels.
+DONJON_TUNE=1         makes the search's parameters UCI options.
+DONJON_DEBUG=1        adds AddressSanitizer and UBSan, with their bounds checks.
+"""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+CORE = Path("engine/donjon/core")
+TRAINING = Path("tools/donjon_tools/training")
+TUNE = os.environ.get("DONJON_TUNE") == "1"
+DEBUG = os.environ.get("DONJON_DEBUG") == "1"
+VARIANT = "-tune" * TUNE + "-debug" * DEBUG
+
+# Keep these in step with the detection in cpu.h.
+AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mpopcnt"]
+AVX512 = [*AVX2, "-mbmi2", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
+GCC_FLAGS = {"avx2": AVX2, "avx512": AVX512}
+MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer"]
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": DEBUG,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "embedsignature": True,
+    "binding": False,
+}
+
+
+def levels() -> list[str]:
+    if chosen := os.environ.get("DONJON_LEVELS"):
+        return chosen.split(",")
+    target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
+    if target.endswith(("x86_64", "amd64")) and "arm64" not in target:
+        return ["baseline", "avx2", "avx512"]
+    if target.endswith(("aarch64", "arm64")) and "x86_64" not in target:
+        return ["baseline", "neon"]
+    return ["baseline"]
+
+
+def extension(source: Path, level: str = "baseline") -> Extension:
+    module = ".".join(source.with_suffix("").parts[1:])
+    macros = [(f"DONJON_{level.upper()}", "1")] + [("DONJON_TUNE", "1")] * TUNE
+    headers = [str(header) for header in sorted(CORE.glob("*.h"))]
+    return Extension(module, [str(source)], include_dirs=[str(CORE)], define_macros=macros, depends=headers)
+
+
+class BuildWithFlags(build_ext):
+    """Gives each level the flags of the compiler in use, and each variant its own folder."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.build_temp += VARIANT
+        self.parallel = self.parallel or os.cpu_count()
+
+    def build_extension(self, ext: Extension) -> None:
+        level = ext.name.rpartition("_")[2]
+        if self.compiler.compiler_type == "msvc":
+            ext.extra_compile_args = ["/O2", *MSVC_FLAGS.get(level, [])]
+        else:
+            mode = ["-O1", "-g", *SANITIZERS] if DEBUG else ["-O3", "-g0"]
+            ext.extra_compile_args = [*mode, *GCC_FLAGS.get(level, [])]
+            ext.extra_link_args = SANITIZERS if DEBUG else []
+        super().build_extension(ext)
+
+
+extensions = [extension(source) for source in sorted(CORE.glob("*.pyx")) if "native_" not in source.name]
+extensions += [
+    extension(source, level)
+    for level in levels()
+    for source in (CORE / f"native_{level}.pyx", TRAINING / f"kernels_{level}.pyx")
+    if source.exists()
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        include_path=["engine", str(CORE)],
+        build_dir=f"build/cython{VARIANT}",
+        compiler_directives=DIRECTIVES,
+    ),
+    cmdclass={"build_ext": BuildWithFlags},
+)
