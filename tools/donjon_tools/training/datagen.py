@@ -1,0 +1,215 @@
+"""Label positions by letting a UCI engine play itself from random openings."""
+
+import itertools
+import os
+import random
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from donjon import Board, Move
+from donjon.errors import IllegalMoveError, InvalidMoveError
+from donjon_tools.match.workers import Workers, kept
+from donjon_tools.training import games
+from donjon_tools.training.games import BLACK_WON, DRAWN, MAX_SCORE, NO_SCORE, WHITE_WON, DataError, Game
+from donjon_uci.client import Answer, Client, EngineError
+
+DEFAULT_LIMITS = {"depth": 4}
+CHESS960_SHARE = 0.15
+RANDOM_MOVE_SHARE = 0.02
+HASH_MEGABYTES = 4  # small enough to stay in the processor's cache
+SEARCH_TIMEOUT = 120.0
+
+OPENING_PLIES = (6, 12)
+LOPSIDED_OPENING = 400  # centipawns
+OPENING_ATTEMPTS = 200
+WON_SCORE, WON_PLIES = 1500, 4
+DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM_PLY = 5, 12, 70
+MAX_PLIES = 400
+MAX_FAULTS_IN_A_ROW = 10
+
+
+class Recipe(NamedTuple):
+    """How games are made. Limits, seed and share that are None come from the file, or else from the defaults."""
+
+    teacher: str
+    options: tuple[tuple[str, str], ...] = ()
+    limits: dict[str, int] | None = None
+    seed: int | None = None
+    chess960_share: float | None = None
+    random_move_share: float = RANDOM_MOVE_SHARE
+
+
+class Status(NamedTuple):
+    """What the file holds, and the fault that has just cost a game, if one has."""
+
+    positions: int
+    games: int
+    problem: str | None = None
+
+
+class _Plan(NamedTuple):
+    """A recipe with nothing left open."""
+
+    teacher: str
+    options: tuple[tuple[str, str], ...]
+    limits: str
+    seed: int
+    chess960_share: float
+    random_move_share: float
+
+
+def generate(
+    recipe: Recipe, path: games.Path, positions: int, workers: Workers, report: Callable[[Status], None]
+) -> Status:
+    """Add games to the file until it holds `positions` positions, reporting at the start and after each game."""
+    plan, description = _settle(recipe, path, workers)
+    with games.Writer(path, description) as writer:
+        damage = f"{writer.damaged_bytes} damaged bytes are passed over" if writer.damaged_bytes else None
+        report(Status(writer.positions, writer.games, damage))
+        numbers = itertools.takewhile(lambda _: writer.positions < positions, itertools.count(writer.next_number))
+        faults = 0
+        for _, record in workers.run(_play_task, ((plan, number) for number in numbers), ahead=2):
+            if isinstance(record, bytes):
+                writer.append(record)
+                report(Status(writer.positions, writer.games))
+                faults = 0
+                if writer.positions >= positions:
+                    break
+            elif (faults := faults + 1) < MAX_FAULTS_IN_A_ROW:
+                report(Status(writer.positions, writer.games, f"a game is dropped: {record}"))
+            else:
+                raise EngineError(f"{faults} games in a row failed: {record}")
+        return Status(writer.positions, writer.games)
+
+
+def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, dict[str, object]]:
+    """Fill the recipe's gaps, and refuse one that would make the file's header untrue."""
+    stored = games.read_header(path).description if os.path.isfile(path) and os.path.getsize(path) else {}
+    name, plays_chess960 = workers.call(_meet_teacher, recipe)
+    if recipe.chess960_share and not plays_chess960:
+        raise EngineError(f"{name} has no option UCI_Chess960, so the share of Chess960 openings must be 0")
+    share = CHESS960_SHARE * plays_chess960 if recipe.chess960_share is None else recipe.chess960_share
+    limits = recipe.limits or stored.get("limits", DEFAULT_LIMITS)
+    seed = stored.get("seed", random.getrandbits(48)) if recipe.seed is None else recipe.seed
+    if not isinstance(limits, dict) or not all(key.isalpha() and type(limits[key]) is int for key in limits):
+        raise DataError(f"{os.fspath(path)} has a damaged header")
+    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed}
+    for key, value in description.items():
+        if stored.get(key, value) != value:
+            raise DataError(f"{os.fspath(path)} was made with {key} {stored[key]}, not {value}: name another file")
+    description |= {"options": dict(recipe.options), "chess960": share, "random_moves": recipe.random_move_share}
+    go = " ".join(f"{key} {value}" for key, value in limits.items())
+    return _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share), description
+
+
+def _meet_teacher(recipe: Recipe) -> tuple[str, bool]:
+    with Client(recipe.teacher, dict(recipe.options)) as teacher:
+        return teacher.name, "uci_chess960" in teacher.options
+
+
+def _start_teacher(plan: _Plan) -> Client:
+    teacher = Client(plan.teacher)
+    wanted = {"threads": "1", "ownbook": "false"}
+    if hash_size := teacher.options.get("hash"):
+        wanted["hash"] = str(min(max(HASH_MEGABYTES, hash_size.low or 0), hash_size.high or HASH_MEGABYTES))
+    options = {name: value for name, value in wanted.items() if name in teacher.options}
+    options |= dict(plan.options)
+    if "uci_chess960" in teacher.options:  # a standard game is a Chess960 game too, so the mode never changes
+        options["UCI_Chess960"] = "true" if plan.chess960_share else "false"
+    try:
+        teacher.configure(options)
+        teacher.new_game()
+    except BaseException:
+        teacher.close()
+        raise
+    return teacher
+
+
+def _play_task(task: tuple[_Plan, int]) -> bytes | str:
+    """A game's record, or what went wrong with the teacher."""
+    plan, number = task
+    rng = random.Random(f"{plan.seed} {number}")
+    try:
+        with kept(plan, lambda: _start_teacher(plan)) as teacher:
+            for board in itertools.islice(_openings(plan, rng), OPENING_ATTEMPTS):
+                first = teacher.search(_position(board), plan.limits, SEARCH_TIMEOUT)
+                if first.cp is not None and abs(first.cp) <= LOPSIDED_OPENING:
+                    return _play_game(plan, teacher, board, first, rng, number).pack()
+    except EngineError as error:
+        return f"the teacher {error}"
+    return f"the teacher gives no score within {LOPSIDED_OPENING} cp to any of {OPENING_ATTEMPTS} openings"
+
+
+def _openings(plan: _Plan, rng: random.Random) -> Iterator[Board]:
+    shuffled = rng.random() < plan.chess960_share
+    while True:
+        board = Board.from_chess960_pos(rng.randrange(960)) if shuffled else Board(chess960=plan.chess960_share > 0)
+        moves = board.legal_moves
+        for _ in range(rng.randint(*OPENING_PLIES)):
+            if moves:
+                board.push(rng.choice(moves))
+                moves = board.legal_moves
+        if moves:
+            yield Board(board.fen(shredder=True), chess960=board.chess960)
+
+
+def _position(board: Board) -> str:
+    return f"fen {board.fen(shredder=board.chess960)} moves"
+
+
+def _play_game(plan: _Plan, teacher: Client, board: Board, answer: Answer, rng: random.Random, number: int) -> Game:
+    """Play on from the teacher's answer to the first position."""
+    fen, position = board.fen(shredder=True), _position(board)
+    moves: list[int] = []
+    scores: list[int] = []
+    referee = _Referee(board.ply())
+    while True:
+        move, cp = _legal_move(board, answer.move), answer.cp
+        result = referee.judge(answer, board.turn)
+        score = NO_SCORE if cp is None else cp if -MAX_SCORE < cp < MAX_SCORE else MAX_SCORE if cp > 0 else -MAX_SCORE
+        if result is None and rng.random() < plan.random_move_share:
+            if move.promotion or board.is_capture(move):
+                score = NO_SCORE  # the trainer tells a position that is not quiet by its move, which is lost here
+            move = rng.choice(board.legal_moves)
+        moves.append(games.pack_move(move))
+        scores.append(score)
+        board.push(move)
+        clock = board.halfmove_clock
+        if outcome := board.outcome():
+            result = DRAWN if outcome.winner is None else WHITE_WON if outcome.winner else BLACK_WON
+        elif result is None and (len(moves) == MAX_PLIES or clock >= 100 or (clock >= 8 and board.is_repetition(3))):
+            result = DRAWN
+        if result is not None:
+            return Game(number, fen, result, moves, scores)
+        # Nothing before a capture or a pawn's move can repeat, so the teacher need not replay it.
+        position = f"{position} {move.uci()}" if clock else _position(board)
+        answer = teacher.search(position, plan.limits, SEARCH_TIMEOUT)
+
+
+def _legal_move(board: Board, text: str) -> Move:
+    try:
+        return board.parse_uci(text)
+    except (InvalidMoveError, IllegalMoveError):
+        raise EngineError(f"plays the illegal move {text!r} in {board.fen()}") from None
+
+
+class _Referee:
+    """Ends a game once the scores leave nothing to learn from it."""
+
+    def __init__(self, ply: int) -> None:
+        self._ply = ply
+        self._level = 0  # plies in a row
+        self._lead = 0  # plies in a row, negative for Black
+
+    def judge(self, answer: Answer, white: bool) -> int | None:
+        self._ply += 1
+        if answer.cp is None:
+            if not answer.mate:
+                return None
+            return WHITE_WON if (answer.mate > 0) == white else BLACK_WON
+        cp = answer.cp if white else -answer.cp
+        self._level = self._level + 1 if -DRAWN_SCORE <= cp <= DRAWN_SCORE else 0
+        self._lead = max(self._lead, 0) + 1 if cp > WON_SCORE else min(self._lead, 0) - 1 if cp < -WON_SCORE else 0
+        if abs(self._lead) >= WON_PLIES:
+            return WHITE_WON if cp > 0 else BLACK_WON
+        return DRAWN if self._level >= DRAWN_PLIES and self._ply > DRAWN_FROM_PLY else None
