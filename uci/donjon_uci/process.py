@@ -136,6 +136,7 @@ class Process:
             if not self._killed.is_set():
                 self._family.kill()
                 self._popen.kill()
+                self._popen.wait()
                 self._killed.set()
 
     def close(self, grace: float = 0) -> None:
@@ -145,7 +146,6 @@ class Process:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._popen.wait(grace)
         self.kill()
-        self._popen.wait()
         self._stdout.close()
 
     def post_mortem(self) -> str:
