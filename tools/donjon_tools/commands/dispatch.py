@@ -53,7 +53,7 @@ def _run_without_command(arguments: list[str]) -> int:
         parser.error(_unknown_command(arguments[0]))
     if not parser.parse_args(arguments).version:
         parser.error("a command is needed")
-    from donjon import cpu
+    from donjon.core import cpu
 
     print(f"donjon {VERSION} ({cpu.level()})")
     return 0
