@@ -27,3 +27,20 @@ class NetworkError(DonjonError, ValueError):
 
 class ResourceError(DonjonError):
     """The machine cannot give the memory, threads or processor features asked for."""
+
+
+class TextError(DonjonError, ValueError):
+    """The file cannot be read any further as text."""
+
+
+class PgnError(DonjonError, ValueError):
+    """One game of a PGN file is broken, or of another variant. `text` is that game as the file has it."""
+
+    def __init__(self, message: str, line: int = 0, text: str = "") -> None:
+        super().__init__(message)
+        self.line = line
+        self.text = text
+
+
+class EpdError(DonjonError, ValueError):
+    """One line of an EPD file is broken."""

@@ -32,6 +32,11 @@ cdef class Move:
         cdef int promotion = PIECE_LETTERS.index(uci[4:].lower())
         return move_spelt(origin | target << 6 | promotion << 12)
 
+    @staticmethod
+    def null():
+        """A pass, as a PGN file may have one. It is false, and legal on no board."""
+        return move_spelt(0)
+
     @property
     def from_square(self):
         return self.spelling & 63
@@ -48,6 +53,8 @@ cdef class Move:
         """The move written as in "e2e4" or "e7e8q"."""
         cdef char[5] text
         cdef const char* letters = b" pnbrqk"
+        if self.spelling == 0:
+            return "0000"
         text[0] = c"a" + (self.spelling & 7)
         text[1] = c"1" + (self.spelling >> 3 & 7)
         text[2] = c"a" + (self.spelling >> 6 & 7)
@@ -59,7 +66,10 @@ cdef class Move:
         return self.uci()
 
     def __repr__(self):
-        return f"Move.from_uci({self.uci()!r})"
+        return f"Move.from_uci({self.uci()!r})" if self.spelling else "Move.null()"
+
+    def __bool__(self):
+        return self.spelling != 0
 
     def __hash__(self):
         return self.spelling

@@ -1,8 +1,12 @@
+from collections.abc import Callable
 from typing import Final, final
 
 from donjon.terms import Outcome, Piece
 
 MAX_GAME_PLIES: Final[int]
+MAX_NESTING: Final[int]
+OPEN_VARIATION: Final[int]
+CLOSE_VARIATION: Final[int]
 
 def cpu_levels() -> list[str]: ...
 
@@ -11,6 +15,9 @@ class Move:
     def __init__(self, from_square: int, to_square: int, promotion: int | None = None) -> None: ...
     @staticmethod
     def from_uci(uci: str) -> Move: ...
+    @staticmethod
+    def null() -> Move: ...
+    def __bool__(self) -> bool: ...
     @property
     def from_square(self) -> int: ...
     @property
@@ -76,3 +83,16 @@ class Board:
     def result(self, *, claim_draw: bool = False) -> str: ...
     def perft(self, depth: int) -> int: ...
     def _keys(self) -> tuple[int, int, int, int]: ...
+
+@final
+class Movetext:
+    tokens: Final[list[Move | str | int]]
+    mainline: Final[list[Move]]
+    result: Final[str | None]
+    fault: Final[str | None]
+    fault_offset: Final[int]
+    end: Final[int]
+    complete: Final[bool]
+    def __init__(
+        self, text: str, start: int, board: Board | None, respell: Callable[[str, int], tuple[str, str | int, int]]
+    ) -> None: ...

@@ -11,6 +11,7 @@ include "san.pxi"
 include "outcome.pxi"
 include "move.pxi"
 include "board.pxi"
+include "movetext.pxi"
 
 cdef extern from "cpu.h":
     int x86_level "dj_x86_level"()
