@@ -7,6 +7,10 @@ from donjon.errors import (
     IllegalMoveError,
     InvalidFenError,
     InvalidMoveError,
+    NetworkError,
+    OptionError,
+    PgnError,
+    ResourceError,
 )
 from donjon.terms import (
     BISHOP,
@@ -28,6 +32,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from donjon.engine import Engine
     from donjon.pgn import read_pgn
+    from donjon.record import Game
+    from donjon.results import Line, Report, Score
+    from donjon.stream import Analysis
 
 __version__ = VERSION
 __all__ = [
@@ -41,21 +48,38 @@ __all__ = [
     "STARTING_FEN",
     "WHITE",
     "AmbiguousMoveError",
+    "Analysis",
     "Board",
     "DonjonError",
     "Engine",
+    "Game",
     "IllegalMoveError",
     "InvalidFenError",
     "InvalidMoveError",
+    "Line",
     "Move",
+    "NetworkError",
+    "OptionError",
     "Outcome",
+    "PgnError",
     "Piece",
+    "Report",
+    "ResourceError",
+    "Score",
     "Termination",
     "read_pgn",
 ]
 
 # Loaded at first use, so that a program pays only for what it needs.
-_LAZY_MODULES = {"Engine": "donjon.engine", "read_pgn": "donjon.pgn"}
+_LAZY_MODULES = {
+    "Analysis": "donjon.stream",
+    "Engine": "donjon.engine",
+    "Game": "donjon.record",
+    "Line": "donjon.results",
+    "Report": "donjon.results",
+    "Score": "donjon.results",
+    "read_pgn": "donjon.pgn",
+}
 
 if not TYPE_CHECKING:
 

@@ -25,6 +25,10 @@ class NetworkError(DonjonError, ValueError):
     """The file is not a network that this release can use."""
 
 
+class OptionError(DonjonError, ValueError):
+    """There is no such option, or it cannot take that value."""
+
+
 class ResourceError(DonjonError):
     """The machine cannot give the memory, threads or processor features asked for."""
 
