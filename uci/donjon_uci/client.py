@@ -15,7 +15,8 @@ from typing import Literal, NamedTuple, NoReturn, Self
 from donjon.errors import DonjonError
 from donjon_uci.process import Process
 
-READY_TIMEOUT = 60.0  # seconds for `uciok` and `readyok`: loading a network or clearing a large table takes a while
+READY_TIMEOUT = 60.0  # seconds for `readyok`: loading a network or clearing a large table takes a while
+HANDSHAKE_TIMEOUT = 30.0  # at most, for `uciok`
 QUIT_GRACE = 1.0
 FLOOD_BYTES = 1 << 21  # what an engine may write in answer to one command, and as much again for each second it takes
 FLOOD_LINE = 1 << 18
@@ -192,7 +193,7 @@ class Client:
         self._process.close(QUIT_GRACE)
 
     def _shake_hands(self) -> None:
-        output = self._ask("uci\n", b"uciok", self._timeout, keep=True)[0]
+        output = self._ask("uci\n", b"uciok", min(self._timeout, HANDSHAKE_TIMEOUT), keep=True)[0]
         for raw in output.splitlines():
             try:
                 line = raw.decode("utf-8-sig").strip()

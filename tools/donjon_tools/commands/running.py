@@ -45,7 +45,7 @@ def duration(seconds: float) -> str:
 class Progress:
     """A live bar on stderr with text under it, or a plain line now and then where stderr is not a terminal."""
 
-    LIVE_INTERVAL = 0.25
+    LIVE_INTERVAL = 0.2
     PLAIN_INTERVAL = 10.0
 
     def __init__(self, total: int, unit: str) -> None:
@@ -70,8 +70,9 @@ class Progress:
         if self._live:
             self._live.stop()
 
-    def update(self, done: int, details: Callable[[], str]) -> None:
-        """Show the state, unless it was shown a moment ago; `details` is called only when it is shown."""
+    def update(self, done: int, details: Callable[[], str], total: int | None = None) -> None:
+        """Show the state, unless it was shown a moment ago. `details` is called only then; `total` is a new one."""
+        self._total = total or self._total
         now = time.monotonic()
         if self._first and now - self._shown < (self.LIVE_INTERVAL if self._live else self.PLAIN_INTERVAL):
             return

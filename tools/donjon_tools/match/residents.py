@@ -3,11 +3,12 @@
 import contextlib
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from typing import Protocol, TypeVar, cast
 
-IDLE_SECONDS = 30.0  # a cluster's worker outlives a killed runner, so an engine that nobody asks for is closed
 MAX_IDLE = 4  # for each thread that runs tasks: a round robin must not hold every engine in every worker
 
 
@@ -33,14 +34,30 @@ class _Resident:
 
 _lock = threading.Lock()
 _residents: list[_Resident] = []
+_leases: dict[str, float] = {}  # by owner: when it runs out
+_evictions: Counter[str | None] = Counter()
 _current = threading.local()
-_sweeper: threading.Thread | None = None
 
 
-def run_for(owner: str, function: Callable[[Task], Result], task: Task) -> Result:
+def run_for(owner: str, lease: float | None, function: Callable[[Task], Result], task: Task) -> Result:
     """Run a task; what it keeps belongs to `owner`, one run among those that may share this worker."""
     _current.owner = owner
-    return function(task)
+    if lease:
+        renew(owner, lease)
+    evictions = _evictions[owner] + _evictions[None]
+    try:
+        return function(task)
+    finally:
+        if _evictions[owner] + _evictions[None] != evictions:  # an engine that we killed must not lose a game by it
+            raise BrokenExecutor("the task was abandoned")
+
+
+def renew(owner: str, seconds: float) -> None:
+    """Keep a run's engines for this long from now: a cluster's worker outlives a runner that is killed."""
+    with _lock:
+        if owner not in _leases:
+            threading.Thread(target=_evict_at_expiry, args=(owner,), daemon=True).start()
+        _leases[owner] = time.monotonic() + seconds
 
 
 @contextlib.contextmanager
@@ -49,7 +66,6 @@ def kept(key: Hashable, create: Callable[[], Kept]) -> Iterator[Kept]:
 
     It is closed and forgotten if the block raises, or once its `alive` attribute (if it has one) is false.
     """
-    global _sweeper
     wanted = getattr(_current, "owner", None), key
     with _lock:
         resident = next((r for r in _residents if r.idle_since is not None and (r.owner, r.key) == wanted), None)
@@ -62,9 +78,6 @@ def kept(key: Hashable, create: Callable[[], Kept]) -> Iterator[Kept]:
         resident = _Resident(wanted[0], threading.get_ident(), key, create())
         with _lock:
             _residents.append(resident)
-            if _sweeper is None:
-                _sweeper = threading.Thread(target=_sweep, daemon=True)
-                _sweeper.start()
     try:
         yield cast(Kept, resident.value)
     except BaseException:
@@ -81,6 +94,7 @@ def kept(key: Hashable, create: Callable[[], Kept]) -> Iterator[Kept]:
 def evict(owner: str | None) -> None:
     """End what one run (or with None, every run) has kept here, in use or not."""
     with _lock:
+        _evictions[owner] += 1
         busy = [r.value for r in _residents if owner in (None, r.owner) and r.idle_since is None]
     for value in busy:
         if kill := getattr(value, "kill", None):
@@ -96,7 +110,12 @@ def _close(chosen: Callable[[_Resident], bool]) -> None:
         resident.value.close()
 
 
-def _sweep() -> None:
+def _evict_at_expiry(owner: str) -> None:
     while True:
-        time.sleep(1)
-        _close(lambda r: r.idle_since is not None and time.monotonic() - r.idle_since > IDLE_SECONDS)
+        with _lock:
+            left = _leases[owner] - time.monotonic()
+            if left <= 0:
+                del _leases[owner]
+                break
+        time.sleep(left)
+    evict(owner)

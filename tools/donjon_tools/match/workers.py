@@ -128,7 +128,7 @@ class Workers:
     ) -> None:
         self._owner = os.urandom(8).hex()
         self._concurrency, self._cores_per_task = concurrency, cores_per_task
-        self._pinned = pinned
+        self._pinned, self._cores = pinned, available_cores()
         if cluster is None:
             self._cluster = None
             self._local = _LocalPool(self.size, pinned)
@@ -146,9 +146,9 @@ class Workers:
     @property
     def size(self) -> int:
         """How many tasks run at once. A cluster's figure follows its workers as they come and go."""
-        if self._cluster:
-            return self._concurrency or max(1, self._cluster.threads() // self._cores_per_task)
-        return min(self._concurrency or max(1, available_cores() // self._cores_per_task), MAX_LOCAL_WORKERS)
+        cores = self._cluster.threads if self._cluster else self._cores
+        size = self._concurrency or max(1, cores // self._cores_per_task)
+        return size if self._cluster else min(size, MAX_LOCAL_WORKERS)
 
     def call(self, function: Callable[[Task], Result], task: Task) -> Result:
         """Run one task on a worker and wait for its result."""
@@ -165,11 +165,10 @@ class Workers:
         fresh = ((task, 1) for task in tasks)
         again: deque[tuple[Task, int]] = deque()
         running: dict[Future[Result], tuple[Task, int, Executor]] = {}
-        size = self.size
+        if self._cluster and self.size < self._cluster.threads:
+            ahead = 0  # a cluster would start the queued tasks on its spare threads
         while True:
-            if self._cluster:  # it has no queue of our own, so only what may run at once is sent
-                size = self.size
-            while len(running) < size * (1 if self._cluster and self._concurrency else 1 + ahead):
+            while len(running) < self.size * (1 + ahead):
                 entry = again.popleft() if again else next(fresh, None)
                 if entry is None:
                     break
@@ -187,14 +186,15 @@ class Workers:
                     again.append((task, attempt + 1))
                     if not self._cluster and executor is self._local.executor:
                         self._local.close()
-                        self._local = _LocalPool(size, self._pinned)
+                        self._local = _LocalPool(self.size, self._pinned)
                 else:
                     yield task, result
 
     def _submit(self, executor: Executor, function: Callable[[Task], Result], task: Task) -> Future[Result]:
+        lease = self._cluster.lease if self._cluster else None
         try:
             with _interrupts_deferred():
-                return executor.submit(residents.run_for, self._owner, function, task)
+                return executor.submit(residents.run_for, self._owner, lease, function, task)
         except BrokenExecutor as error:
             failed: Future[Result] = Future()
             failed.set_exception(error)

@@ -1,0 +1,86 @@
+"""Play UCI engines against each other, and measure the difference in Elo.
+
+An ENGINE is a command, or `donjon`. Settings of its own may follow it: name=TEXT, option.NAME=VALUE, and the limits
+tc=, movetime=, nodes= and depth=, which take the place of the match's. Each opening is played with both colours.
+
+examples:
+  donjon match donjon stockfish --games 100 --tc 10+0.1 --pgn games.pgn
+  donjon match donjon name=new option.EvalFile=new.nnue donjon name=old --tc 2+0.02 --sprt 0 10
+  donjon match --pgn games.pgn --resume --games 400
+"""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from donjon_tools.commands.arguments import number
+from donjon_tools.commands.games import add_game_arguments, game_settings, players
+from donjon_tools.commands.running import Progress, count
+from donjon_tools.match.runner import Match
+from donjon_tools.match.settings import MatchError
+from donjon_tools.match.statistics import Sprt
+from donjon_tools.match.workers import Workers
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("engines", nargs="*", metavar="ENGINE", help="two or more, each with any settings of its own")
+    parser.add_argument(
+        "--games", type=count, metavar="N", help="for each pairing (default: 100; with --sprt, no limit)"
+    )
+    parser.add_argument(
+        "--gauntlet", action="store_true", default=None, help="the first engine meets the others (default: all meet)"
+    )
+    parser.add_argument("--pgn", metavar="FILE", help="write each game here as it ends")
+    existing = parser.add_mutually_exclusive_group()
+    existing.add_argument("--resume", action="store_true", help="go on with the match in FILE; --games may grow")
+    existing.add_argument("--overwrite", action="store_true", help="replace FILE")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_game_arguments(parser)
+    test = parser.add_argument_group("sequential test")
+    test.add_argument(
+        "--sprt", nargs=2, type=number(), metavar=("ELO0", "ELO1"), help="stop when the first engine's lead is either"
+    )
+    test.add_argument("--sprt-model", choices=("normalized", "logistic"), help="the kind of Elo (default: normalized)")
+    test.add_argument("--alpha", type=number(), help="the chance of a false ELO1 (default: 0.05)")
+    test.add_argument("--beta", type=number(), help="the chance of a false ELO0 (default: 0.05)")
+
+
+def run(args: argparse.Namespace) -> int:
+    match = Match(_given(args), args.pgn, resume=args.resume, overwrite=args.overwrite)
+    with match, Workers(args.concurrency, args.cluster, cores_per_task=match.cores_per_game) as workers:
+        match.start(workers)
+        try:
+            _play(match, workers)
+        finally:  # what was played is worth showing, however the match ends
+            standings = match.standings
+            print(json.dumps(standings.summary(), indent=2) if args.json else standings.describe(), flush=True)
+            if args.pgn and not standings.finished:
+                print(f"The finished games are in {args.pgn}; --resume plays the rest.", file=sys.stderr)
+    return 0
+
+
+def _given(args: argparse.Namespace) -> dict[str, Any]:
+    test = {"alpha": args.alpha, "beta": args.beta, "model": args.sprt_model}
+    test = {key: value for key, value in test.items() if value is not None}
+    if test and not args.sprt:
+        raise MatchError("--alpha, --beta and --sprt-model need --sprt")
+    given = {"players": players(args.engines), "games": args.games, "gauntlet": args.gauntlet}
+    given["sprt"] = args.sprt and Sprt(*args.sprt, **test)
+    return game_settings(args) | {key: value for key, value in given.items() if value}
+
+
+def _play(match: Match, workers: Workers) -> None:
+    settings, standings = match.settings, match.standings
+    if standings.finished:
+        return
+    with Progress(settings.total_games, "games") as progress:
+        progress.note(f"{', '.join(standings.names)}: {workers.size} at once, seed {settings.seed}")
+        if match.openings.count is not None and 2 * match.openings.count < settings.games:
+            progress.note(f"After {2 * match.openings.count} games of a pairing, the openings come round again.")
+        progress.update(len(standings.results), standings.describe, standings.expected_games)
+        for fixture, ending in match.play(workers):
+            if ending.fault:
+                white, black = standings.names[fixture.white], standings.names[fixture.black]
+                progress.note(f"Game {fixture.number + 1}, {white} vs {black}: {ending.result}. {ending.reason}")
+            progress.update(len(standings.results), standings.describe, standings.expected_games)

@@ -1,0 +1,83 @@
+"""The openings of a match: from an EPD or PGN file in a seeded order, or made at random."""
+
+import contextlib
+import hashlib
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from donjon import Board
+from donjon.epd import read_epd
+from donjon.pgn import read_pgn
+from donjon.textfile import read_lines
+from donjon_tools.match.level_openings import level_opening
+from donjon_tools.match.settings import MatchError
+
+
+class Opening(NamedTuple):
+    """A position, and the moves in UCI that are played from it before the engines take over."""
+
+    fen: str
+    moves: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(board: Board) -> "Opening":
+        """The opening that has been played on a board."""
+        return Opening(board.root().fen(shredder=board.chess960), tuple(move.uci() for move in board.move_stack))
+
+    def board(self, chess960: bool) -> Board:
+        """A new board at the opening's end."""
+        board = Board(self.fen, chess960=chess960)
+        for move in self.moves:
+            board.push_uci(move)
+        return board
+
+
+class Openings:
+    """An endless sequence that the seed fixes. `count` is how many a file holds, and `digest` identifies them."""
+
+    def __init__(self, path: str | None, seed: int, chess960: bool) -> None:
+        self._seed, self._chess960 = seed, chess960
+        self._listed = [] if path is None else list(_read(path, chess960))
+        if path is not None and not self._listed:
+            raise MatchError(f"{path} holds no openings")
+        self.count = len(self._listed) or None
+        text = "\n".join(" ".join((opening.fen, *opening.moves)) for opening in self._listed)
+        self.digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+        rng = random.Random(seed)
+        self._listed.sort(key=lambda _: rng.random())  # unlike `shuffle`, the same in every release of Python
+
+    def __getitem__(self, number: int) -> Opening:
+        if self._listed:
+            return self._listed[number % len(self._listed)]
+        return Opening.of(level_opening(random.Random(f"{self._seed} {number}"), self._chess960))
+
+
+def _read(path: str, chess960: bool) -> Iterator[Opening]:
+    for board, line in _boards(path, chess960):
+        if board.chess960 and not chess960:
+            raise MatchError(f"{path}, line {line}: this is a Chess960 opening, which needs --chess960")
+        if board.is_game_over() or board.is_fifty_moves() or board.is_repetition(3):
+            raise MatchError(f"{path}, line {line}: the game is already over")
+        yield Opening.of(board)
+
+
+def _boards(path: str, chess960: bool) -> Iterator[tuple[Board, int]]:
+    if not _is_pgn(path):
+        for record in read_epd(path, chess960=chess960):
+            yield record.board, record.line
+        return
+    for game in read_pgn(path):
+        if not all(game.mainline_moves()):
+            raise MatchError(f"{path}, line {game.line}: an opening cannot hold a pass")
+        yield game.end_board(), game.line
+
+
+def _is_pgn(path: str) -> bool:
+    """By the name, or where that does not say, by whether the first word is a board."""
+    name = path.lower().removesuffix(".gz")
+    if name.endswith((".pgn", ".epd", ".fen")):
+        return name.endswith(".pgn")
+    with contextlib.closing(read_lines(path)) as lines:
+        words = (line.split()[0] for line in lines if line.strip() and not line.lstrip().startswith(("#", "%", ";")))
+        return next(words, "").count("/") < 7

@@ -1,0 +1,112 @@
+"""The PGN file of a match. It is the one record of the results: a game counts once it stands whole in it."""
+
+import codecs
+import os
+import re
+import time
+from collections.abc import Iterator
+
+from donjon.pgn import read_pgn
+from donjon.pgn_writer import format_game
+from donjon.record import Game
+from donjon_tools.match.game import SIDES, Ending, Pairing, Played
+from donjon_tools.match.locking import open_exclusively
+from donjon_tools.match.settings import Fixture, MatchError, Settings
+from donjon_tools.match.standings import HALF_POINTS
+
+EVENT = "Donjon match"
+
+_FIRST_TAG = f'[Event "{EVENT}"]'.encode()
+_LONGEST_GAME = 1 << 21  # bytes
+_TAG_OR_COMMENT = re.compile(rb"^\[.*|\{[^}]*\}?", re.MULTILINE)
+_RESULT = re.compile(rb"\s(?:1-0|0-1|1/2-1/2)(?!\S)")
+
+
+def format_played(fixture: Fixture, pairing: Pairing, played: Played) -> str:
+    """A game as PGN."""
+    ending, rules = played.ending, pairing.rules
+    board = pairing.opening.board(rules.chess960)
+    comments = ["book"] * len(pairing.opening.moves)
+    for move, comment in played.moves:
+        board.push_uci(move)
+        comments.append(comment)
+    tags = {"Event": EVENT, "Date": time.strftime("%Y.%m.%d"), "Round": str(fixture.number + 1)}
+    tags |= {"White": pairing.white.name or "?", "Black": pairing.black.name or "?", "Result": ending.result}
+    white, black = (player.control or rules.control for player in (pairing.white, pairing.black))
+    for prefix, control in ({"": white} if white == black else {"White": white, "Black": black}).items():
+        tags[f"{prefix}TimeControl"] = str(control.tc or "-")
+        if limits := str(control._replace(tc=None)):
+            tags[f"{prefix}Limits"] = limits
+    tags |= {"PlyCount": str(len(comments)), "Termination": ending.termination, "TerminationDetails": ending.reason}
+    if ending.fault:
+        tags["Fault"] = f"{SIDES[bool(ending.culprit)]} {ending.fault}"
+    if comments:
+        comments[-1] += f", {ending.reason}"
+    return format_game(Game.from_board(board, tags, comments))
+
+
+class Record:
+    """The open file, which no other run can write meanwhile."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._file = open_exclusively(path)
+
+    def close(self) -> None:
+        """Let go of the file."""
+        self._file.close()
+
+    def clear(self) -> None:
+        """Empty the file for a new match."""
+        self._file.truncate(0)
+
+    def append(self, fixture: Fixture, pairing: Pairing, played: Played) -> None:
+        """Add a game, and wait until it is on the disk."""
+        self._file.write(format_played(fixture, pairing, played).encode("utf-8", "replace"))
+        self._file.flush()
+        os.fsync(self._file.fileno())
+
+    def recover(self, settings: Settings, names: list[str]) -> Iterator[tuple[Fixture, Ending]]:
+        """The games on file, after cutting off one that a kill tore. A game of another match is an error."""
+        if not _FIRST_TAG.startswith(self._file.read(64).removeprefix(codecs.BOM_UTF8).strip()[: len(_FIRST_TAG)]):
+            raise MatchError(f"{self._path} does not begin as a match's file does, with {_FIRST_TAG.decode()}")
+        self._mend_the_end()
+        seen = set()
+        for game in read_pgn(os.path.abspath(self._path)):
+            tags, where = game.headers, f"{self._path}, line {game.line}"
+            number = int(tags["Round"]) - 1 if re.fullmatch(r"[1-9][0-9]{0,17}", tags["Round"]) else None
+            fixture = settings.fixture(number or 0)
+            players = [tags["White"], tags["Black"]] == [names[fixture.white], names[fixture.black]]
+            if number is None or not players or tags["Event"] != EVENT or tags["Result"] not in HALF_POINTS:
+                raise MatchError(f"{where}: this game is not one of the match's")
+            if number in seen:
+                raise MatchError(f"{where}: game {number + 1} is in the file twice")
+            if not settings.is_scheduled(fixture):
+                raise MatchError(f"{where}: the match is already longer than --games {settings.games}")
+            seen.add(number)
+            side, _, fault = tags.get("Fault", "").partition(" ")
+            termination, reason = tags.get("Termination", ""), tags.get("TerminationDetails", "")
+            yield (
+                fixture,
+                Ending(tags["Result"], termination, reason, fault or None, side == "White" if fault else None),
+            )
+
+    def _mend_the_end(self) -> None:
+        """Cut off a last game of ours that has no result, and see that an empty line follows the one before it."""
+        size = self._file.seek(0, os.SEEK_END)
+        start = self._file.seek(max(0, size - _LONGEST_GAME))
+        tail = self._file.read().rstrip(b"\0")  # a power cut can leave zeros
+        last_line = tail.rfind(b"\n") + 1
+        if _FIRST_TAG.startswith(tail[last_line:]):
+            tail = tail[:last_line]
+        last_game = tail.rfind(b"\n" + _FIRST_TAG) + 1
+        game = tail[last_game:].removeprefix(codecs.BOM_UTF8)
+        if b"\n[Event " in game or (start and not last_game):
+            return  # the end is someone else's, and the reading will refuse it
+        if not _RESULT.search(_TAG_OR_COMMENT.sub(b" ", game)):
+            tail = tail[:last_game]
+        if start + len(tail) < size:
+            self._file.truncate(start + len(tail))
+        if tail.strip():
+            self._file.write(b"\n" * max(0, 2 - tail[len(tail.rstrip()) :].count(b"\n")))
+            self._file.flush()

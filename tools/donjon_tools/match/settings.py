@@ -1,0 +1,163 @@
+"""What a match is: who plays, under which limits and rules, and in what order."""
+
+import itertools
+import re
+from collections.abc import Container, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from donjon.errors import DonjonError
+from donjon_tools.match.statistics import Sprt
+
+MAX_SPRT_ELO = 200
+
+WithRules = TypeVar("WithRules", bound=Any)
+
+_SECONDS = r"(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)"
+_TIME_CONTROL = re.compile(rf"(?:([0-9]{{1,9}})/)?(?:([0-9]{{1,9}}):)?({_SECONDS})(?:\+({_SECONDS}))?")
+
+
+class MatchError(DonjonError, ValueError):
+    """The match cannot be played, or gone on with, as asked."""
+
+
+class TimeControl(NamedTuple):
+    """A clock, in seconds. With `moves`, it gains `base` again each time that many have been made."""
+
+    base: float
+    increment: float = 0.0
+    moves: int = 0
+
+    @staticmethod
+    def parse(text: str) -> "TimeControl":
+        """Read [MOVES/][MINUTES:]SECONDS[+INCREMENT]."""
+        found = _TIME_CONTROL.fullmatch(text.strip())
+        if not found:
+            raise MatchError(f"{text!r} is not a time control such as 10+0.1, 60, 1:30+1 or 40/60 (in seconds)")
+        control = TimeControl(60 * int(found[2] or 0) + float(found[3]), float(found[4] or 0), int(found[1] or 0))
+        if control.base < 0.001 or (found[1] and not control.moves):
+            raise MatchError(f"the time control {text!r} starts with no {'time' if control.base < 0.001 else 'moves'}")
+        return control
+
+    def __str__(self) -> str:
+        text = f"{self.moves}/{self.base:.12g}" if self.moves else f"{self.base:.12g}"
+        return f"{text}+{self.increment:.12g}" if self.increment else text
+
+
+class Control(NamedTuple):
+    """The limits of one side's moves; the first that is reached ends a search."""
+
+    tc: TimeControl | None = None
+    movetime: float | None = None  # seconds
+    nodes: int | None = None
+    depth: int | None = None
+
+    def __str__(self) -> str:
+        return " ".join(f"{key}={value}" for key, value in self._asdict().items() if value is not None)
+
+
+class Player(NamedTuple):
+    """An engine as it is entered. Without a name it has its own, and without a control the match's."""
+
+    command: str
+    name: str | None = None
+    options: tuple[tuple[str, str], ...] = ()
+    control: Control | None = None
+
+    def __str__(self) -> str:
+        words = [self.command, f"name={self.name}" if self.name else "", str(self.control or "")]
+        return " ".join(filter(None, words + [f"option.{name}={value}" for name, value in self.options]))
+
+
+class Rules(NamedTuple):
+    """What every game of a match is played under, besides the Laws."""
+
+    control: Control = Control(TimeControl(10, 0.1))
+    options: tuple[tuple[str, str], ...] = ()  # for every engine; an engine's own come after them
+    chess960: bool = False
+    resign: tuple[int, int] | None = None  # centipawns, moves
+    draw: tuple[int, int, int] | None = None  # centipawns, moves, from which move
+    max_moves: int | None = None
+    margin: float | None = None  # seconds that a move may overrun
+    timeout: float = 120.0  # seconds for an answer that no clock limits
+
+
+class Fixture(NamedTuple):
+    """One game of the schedule. Games 2n and 2n + 1 are a pair; `white` and `black` index the players."""
+
+    number: int
+    opening: int
+    white: int
+    black: int
+
+
+class Settings(NamedTuple):
+    """A whole match. `games` is for each pairing."""
+
+    players: tuple[Player, ...]
+    rules: Rules = Rules()
+    games: int = 100
+    gauntlet: bool = False
+    openings: str | None = None
+    seed: int = 0
+    sprt: Sprt | None = None
+
+    @property
+    def pairings(self) -> list[tuple[int, int]]:
+        """Who meets whom: everyone, or in a gauntlet the first player and each of the others."""
+        everyone = itertools.combinations(range(len(self.players)), 2)
+        return [(first, second) for first, second in everyone if first == 0 or not self.gauntlet]
+
+    @property
+    def total_games(self) -> int:
+        """The games of all pairings."""
+        return self.games * len(self.pairings)
+
+    def fixture(self, number: int) -> Fixture:
+        """The game with this number. It does not depend on `games`, so a match can be made longer."""
+        pairings = self.pairings
+        opening, pairing = divmod(number // 2, len(pairings))
+        first, second = pairings[pairing]
+        return Fixture(number, opening, *((second, first) if number % 2 else (first, second)))
+
+    def is_scheduled(self, fixture: Fixture) -> bool:
+        """Whether the match is long enough to include that game."""
+        return 2 * fixture.opening + fixture.number % 2 < self.games
+
+    def schedule(self) -> Iterator[Fixture]:
+        """Every game, opening by opening."""
+        numbers = range((self.games + self.games % 2) * len(self.pairings))
+        return filter(self.is_scheduled, map(self.fixture, numbers))
+
+    def check(self) -> None:
+        """Refuse settings that contradict each other."""
+        if len(self.players) < 2:
+            raise MatchError("a match needs at least two engines")
+        if sprt := self.sprt:
+            if len(self.players) > 2:
+                raise MatchError("the sequential test is between two engines")
+            if not -MAX_SPRT_ELO <= sprt.elo0 < sprt.elo1 <= MAX_SPRT_ELO:
+                raise MatchError(f"the sequential test needs ELO0 below ELO1, and both within {MAX_SPRT_ELO} of zero")
+            if not (0 < sprt.alpha < 0.5 and 0 < sprt.beta < 0.5):
+                raise MatchError("the sequential test's error rates must be above 0 and below 0.5")
+
+
+def amend(settings: WithRules, given: Mapping[str, Any]) -> WithRules:
+    """A named tuple that has `rules`, with some of its fields, or of theirs, replaced."""
+    rules = settings.rules._replace(**{key: value for key, value in given.items() if key in Rules._fields})
+    rest = {key: value for key, value in given.items() if key not in Rules._fields}
+    amended: WithRules = settings._replace(rules=rules, **rest)
+    return amended
+
+
+def require_unchanged(name: str, before: Mapping[str, Any], given: Mapping[str, Any], free: Container[str]) -> None:
+    """Refuse to go on with the run in the file `name` under other settings, bar those that are free to change."""
+    for key, value in given.items():
+        if key not in free and value != before[key]:
+            was, now = _describe(before[key]), _describe(value)
+            raise MatchError(f"{name} was begun with {key.replace('_', ' ')} {was}, not {now}")
+
+
+def _describe(value: object) -> str:
+    if type(value) is tuple and value:
+        return f"[{', '.join('='.join(item) if type(item) is tuple else str(item) for item in value)}]"
+    return "none" if value in (None, ()) else str(value).lower() if isinstance(value, bool) else str(value)
