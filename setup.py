@@ -7,6 +7,7 @@ DONJON_DEBUG=1        adds AddressSanitizer and UBSan, with their bounds checks.
 
 import os
 import sysconfig
+import tomllib
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -18,6 +19,7 @@ TRAINING = Path("tools/donjon_tools/training")
 TUNE = os.environ.get("DONJON_TUNE") == "1"
 DEBUG = os.environ.get("DONJON_DEBUG") == "1"
 VARIANT = "-tune" * TUNE + "-debug" * DEBUG
+GENERATED = Path(f"build/generated{VARIANT}")
 
 # Keep these in step with the detection in cpu.h.
 AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mpopcnt"]
@@ -48,9 +50,25 @@ def levels() -> list[str]:
     return ["baseline"]
 
 
+def write_parameters() -> None:
+    """Turn parameters.toml into Cython: constants, or in a tuning build variables with a setter."""
+    groups = tomllib.loads((CORE / "parameters.toml").read_text(encoding="utf-8"))
+    table = [(name, *numbers) for group in groups.values() for name, numbers in group.items()]
+    lines = ["cdef:" if TUNE else "cdef enum:"]
+    lines += [f"    {'int ' * TUNE}{name.upper()} = {value}" for name, value, _, _ in table]
+    lines += [f"PARAMETERS = {table if TUNE else []}", "def set_parameter(name, int value):"]
+    for name, *_ in table if TUNE else []:
+        lines += [f"    global {name.upper()}", f"    if name == {name!r}: {name.upper()} = value; return"]
+    text = "\n".join([*lines, "    raise KeyError(name)\n"])
+    target = GENERATED / "parameters.pxi"
+    if not target.exists() or target.read_text(encoding="utf-8") != text:
+        GENERATED.mkdir(parents=True, exist_ok=True)
+        target.write_text(text, encoding="utf-8")
+
+
 def extension(source: Path, level: str = "baseline") -> Extension:
     module = ".".join(source.with_suffix("").parts[1:])
-    macros = [(f"DONJON_{level.upper()}", "1")] + [("DONJON_TUNE", "1")] * TUNE
+    macros = [(f"DONJON_{level.upper()}", "1")]
     headers = [str(header) for header in sorted(CORE.glob("*.h"))]
     return Extension(module, [str(source)], include_dirs=[str(CORE)], define_macros=macros, depends=headers)
 
@@ -74,6 +92,7 @@ class BuildWithFlags(build_ext):
         super().build_extension(ext)
 
 
+write_parameters()
 extensions = [extension(source) for source in sorted(CORE.glob("*.pyx")) if "native_" not in source.name]
 extensions += [
     extension(source, level)
@@ -85,7 +104,7 @@ extensions += [
 setup(
     ext_modules=cythonize(
         extensions,
-        include_path=["engine", str(CORE)],
+        include_path=["engine", str(CORE), str(GENERATED)],
         build_dir=f"build/cython{VARIANT}",
         compiler_directives=DIRECTIVES,
     ),

@@ -1,6 +1,6 @@
 # The random numbers behind a position's keys. Fixed, so that node counts repeat on every machine.
 
-cdef u64[12][64] PIECE_KEYS
+cdef u64[NO_PIECE + 1][64] PIECE_KEYS  # zero for NO_PIECE
 cdef u64[64] CASTLING_KEYS  # by the rook's square
 cdef u64[NO_SQUARE + 1] EN_PASSANT_KEYS  # zero for NO_SQUARE
 cdef u64 SIDE_KEY

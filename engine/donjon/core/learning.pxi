@@ -1,0 +1,51 @@
+# Which lessons a node's result holds for the histories.
+
+cdef inline void note_failure(Failures* failures, PackedMove move) noexcept nogil:
+    if failures.count < MOVES_TO_BLAME:
+        failures.moves[failures.count] = move
+        failures.count += 1
+
+
+cdef inline void learn_from_cutoff(Worker* worker, Frame* frame, const Node* node, const Failures* quiet_failures,
+                                   const Failures* noisy_failures) noexcept nogil:
+    cdef int index, bonus = bonus_for(node.depth), malus = malus_for(node.depth)
+    if is_noisy(&frame.pos, node.best_move):
+        teach_noisy(worker, frame, node.best_move, bonus)
+    else:
+        frame.killer = node.best_move
+        teach_quiet(worker, frame, node.best_move, bonus)
+        for index in range(quiet_failures.count):
+            teach_quiet(worker, frame, quiet_failures.moves[index], malus)
+    for index in range(noisy_failures.count):
+        teach_noisy(worker, frame, noisy_failures.moves[index], malus)
+
+
+cdef inline void learn_from_stored_cutoff(Worker* worker, Frame* frame, const Node* node) noexcept nogil:
+    cdef const Position* pos = &frame.pos
+    cdef PackedMove move = node.known.move
+    if move != NO_MOVE and node.known.score >= node.beta and not is_noisy(pos, move) and is_legal(pos, move):
+        frame.threats = attacked_squares(pos, pos.side ^ 1, occupied_squares(pos))
+        teach_quiet(worker, frame, move, bonus_for(node.depth))
+
+
+cdef inline void learn_from_fail_low(Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
+    """Nothing answers the last move, which is news if an answer was expected."""
+    cdef const Frame* parent = frame - 1
+    if parent.move_is_quiet and (node.cut_expected or node.on_pv):
+        teach_quiet(worker, parent, parent.move, bonus_for(node.depth) * FAIL_LOW_BONUS // 128)
+
+
+cdef inline void learn_from_evaluation(Worker* worker, const Frame* frame) noexcept nogil:
+    """A quiet move that raised its side's evaluation is worth trying sooner."""
+    cdef const Frame* parent = frame - 1
+    if parent.move_is_quiet and parent.evaluation != NO_SCORE:
+        nudge(butterfly_entry(worker, parent, parent.move),
+              clamp(-EVALUATION_GAIN_BONUS * (parent.evaluation + frame.evaluation), -1000, 1000) + 200, HISTORY_LIMIT)
+
+
+cdef inline void learn_evaluation_error(Worker* worker, const Frame* frame, const Node* node, int bound) noexcept nogil:
+    """Only where the evaluation is to blame: the position is quiet, and the bound points away from it."""
+    if frame.pos.checkers or node.best_move != NO_MOVE and is_noisy(&frame.pos, node.best_move):
+        return
+    if bound_holds(bound, node.best, frame.evaluation):
+        teach_correction(worker, frame, node.depth, node.best - frame.evaluation)

@@ -1,0 +1,100 @@
+# The network's weights, and its integer kernels.
+
+include "features.pxi"
+
+cdef extern from "simd.h" nogil:
+    ctypedef struct Lanes "dj_lanes":
+        pass
+    ctypedef struct Sums "dj_sums":
+        pass
+    enum: LANES "DJ_LANES"
+    Lanes load "dj_load"(const i16* source)
+    void store "dj_store"(i16* target, Lanes lanes)
+    Lanes add "dj_add"(Lanes a, Lanes b)
+    Lanes subtract "dj_subtract"(Lanes a, Lanes b)
+    Lanes multiply "dj_multiply"(Lanes a, Lanes b)
+    Lanes clip "dj_clip"(Lanes lanes, i16 top)
+    Sums no_sums "dj_no_sums"()
+    Sums dot "dj_dot"(Sums sums, Lanes a, Lanes b)
+    Sums add_sums "dj_add_sums"(Sums a, Sums b)
+    i32 total_of "dj_total"(Sums sums)
+    i32 largest "dj_largest"(const i32* keys, int count)
+
+ctypedef struct Weights:
+    int width
+    int zones
+    const i16* inputs  # [zones * INPUTS][width]
+    const i16* hidden_bias  # [width]
+    const i16* outputs  # [OUTPUT_BUCKETS][2][width], the side to move first
+    const i32* output_bias  # [OUTPUT_BUCKETS]
+
+
+cdef inline void add_row(int width, i16* sums, const i16* row) noexcept nogil:
+    cdef int at
+    for at from 0 <= at < width by LANES:
+        store(sums + at, add(load(sums + at), load(row + at)))
+
+
+cdef inline void subtract_row(int width, i16* sums, const i16* row) noexcept nogil:
+    cdef int at
+    for at from 0 <= at < width by LANES:
+        store(sums + at, subtract(load(sums + at), load(row + at)))
+
+
+cdef inline void swap_row(int width, i16* after, const i16* before, const i16* gained,
+                          const i16* lost) noexcept nogil:
+    cdef int at
+    for at from 0 <= at < width by LANES:
+        store(after + at, add(load(before + at), subtract(load(gained + at), load(lost + at))))
+
+
+cdef inline void swap_two_rows_for_one(int width, i16* after, const i16* before, const i16* gained, const i16* lost,
+                                       const i16* also_lost) noexcept nogil:
+    cdef int at
+    for at from 0 <= at < width by LANES:
+        store(after + at, subtract(add(load(before + at), load(gained + at)),
+                                   add(load(lost + at), load(also_lost + at))))
+
+
+cdef inline Sums add_squared(Sums sums, const i16* hidden, const i16* weights) noexcept nogil:
+    """clip(h)² × w, as (clip(h) × w) × clip(h): the first product fits 16 bits because |w| is at most 127."""
+    cdef Lanes clipped = clip(load(hidden), HIDDEN_ONE)
+    return dot(sums, multiply(clipped, load(weights)), clipped)
+
+
+cdef inline int network_output(const Weights* weights, const i16* ours, const i16* theirs, int bucket) noexcept nogil:
+    cdef int width = weights.width, at
+    cdef const i16* row = weights.outputs + bucket * 2 * width
+    cdef Sums our_sums = no_sums(), their_sums = no_sums()
+    for at from 0 <= at < width by LANES:
+        our_sums = add_squared(our_sums, ours + at, row + at)
+        their_sums = add_squared(their_sums, theirs + at, row + width + at)
+    cdef i64 output = <i64>total_of(add_sums(our_sums, their_sums)) + weights.output_bias[bucket]
+    return <int>(output * SCORE_SCALE // (HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE))
+
+
+@cython.final
+cdef class Network:
+    """Weights in aligned memory, laid out as in a network file. Never changed, so engines may share one."""
+
+    cdef Weights weights
+    cdef void* memory
+
+    def __cinit__(self, int width, int zones, bytes data not None):
+        cdef size_t numbers = (<size_t>zones * INPUTS + 1 + 2 * OUTPUT_BUCKETS) * width
+        if not (0 < width <= MAX_WIDTH and width % WIDTH_STEP == 0 and zones in (1, MAX_KING_ZONES)
+                and <size_t>len(data) == 2 * numbers + 4 * OUTPUT_BUCKETS):
+            raise ValueError("the weights do not fit the network's shape")
+        self.memory = allocate(len(data))
+        if self.memory == NULL:
+            raise MemoryError
+        memcpy(self.memory, <const char*>data, len(data))
+        self.weights.width = width
+        self.weights.zones = zones
+        self.weights.inputs = <i16*>self.memory
+        self.weights.hidden_bias = self.weights.inputs + zones * INPUTS * width
+        self.weights.outputs = self.weights.hidden_bias + width
+        self.weights.output_bias = <i32*>(self.weights.inputs + numbers)
+
+    def __dealloc__(self):
+        release(self.memory)
