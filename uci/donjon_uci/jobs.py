@@ -5,14 +5,13 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from donjon.search import MAX_DEPTH, Listener, Searcher, perft_divide
-
 from donjon import Board, Move
 from donjon.controller import Controller, limits_end_search
 from donjon.errors import DonjonError
 from donjon.limits import Limits
 from donjon.positions import NULL_MOVE
 from donjon.results import Report
+from donjon.search import MAX_DEPTH, Listener, Searcher, perft_divide
 from donjon_uci import wording
 from donjon_uci.channel import Output
 from donjon_uci.parsing import UciError

@@ -35,7 +35,9 @@ def run_command(arguments: list[str]) -> int:
         prog=f"donjon {name}", description=inspect.getdoc(module), formatter_class=argparse.RawDescriptionHelpFormatter
     )
     module.add_arguments(parser)
-    status: int = module.run(parser.parse_intermixed_args(arguments[1:]))
+    # An intermixed parse hides the defaults of positional arguments from the help.
+    parse = parser.parse_args if {"-h", "--help"} & set(arguments) else parser.parse_intermixed_args
+    status: int = module.run(parse(arguments[1:]))
     return status
 
 
