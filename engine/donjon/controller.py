@@ -35,6 +35,8 @@ class Controller:
         self.settings = {option.name: option.default for option in OPTIONS + PARAMETERS if option.kind != "button"}
         self._tables: Tablebases | None = None
         self._book: Book | None = None
+        self._book_problems: list[str] = []
+        self._told: set[str] = set()
         self._level: Level | None = None
         self._handicapped = False
         self._random = random.Random()
@@ -54,24 +56,30 @@ class Controller:
         """The setting of a spin option."""
         return int(self.settings[name] or 0)
 
-    def set_option(self, name: str, value: Value) -> list[str]:
-        """Take a parsed value while idle, and return any warnings. An error leaves the old setting at work.
+    def set_option(self, name: str, value: Value) -> None:
+        """Take a parsed value while idle. An error leaves the old setting at work.
 
         Whatever is slow happens here, and not on the clock.
         """
         if name == "Clear Hash":
             self.searcher.clear_hash()
-            return []
+            return
         if value == self.settings[name]:
-            return []
-        problems = self._load(name, value)
+            return
+        self._load(name, value)
         self.settings[name] = value
         if self.flag("UCI_LimitStrength"):
             self._level = Level.from_elo(self.number("UCI_Elo"))
         else:
             self._level = Level.from_skill(self.number("Skill Level"))
         self._equip(handicapped=self._level is not None)
-        return problems
+
+    def new_problems(self) -> list[str]:
+        """The faults of the tables and the book that have not been told yet. Play goes on despite them."""
+        found = [*(self._tables.problems if self._tables else ()), *self._book_problems]
+        new = [problem for problem in found if problem not in self._told]
+        self._told = set(found)
+        return new
 
     def analyse(self, board: Board, limits: Limits, listener: Listener) -> None:
         """Start a search at full strength."""
@@ -101,7 +109,7 @@ class Controller:
             self._searcher.close()
         self._searcher = self._tables = None
 
-    def _load(self, name: str, value: Value) -> list[str]:
+    def _load(self, name: str, value: Value) -> None:
         """The part of a change that can fail."""
         match name, value:
             case "Hash", int(megabytes):
@@ -114,14 +122,13 @@ class Controller:
                 from donjon.book import Book
 
                 self._book = Book(path) if path else None
+                self._book_problems = []
             case "SyzygyPath", str(paths):
                 from donjon.tablebases import Tablebases
 
                 self._tables = Tablebases(paths) if paths else None
-                return list(self._tables.problems) if self._tables else []
             case _, int(number) if find_option(name) in PARAMETERS:
                 self.searcher.set_parameter(name, number)
-        return []
 
     def _equip(self, *, handicapped: bool) -> None:
         """A level has one thread and no tables, so that it plays the same on any machine."""
@@ -137,6 +144,7 @@ class Controller:
             return None
         try:
             move = self._book.choose(board, self._random)
-        except (DonjonError, OSError):  # the file has gone since it was set: the game must go on
+        except DonjonError as error:  # the file has gone since it was set
+            self._book_problems = [str(error)]
             return None
         return move if not limits.search_moves or move in limits.search_moves else None

@@ -6,10 +6,11 @@ import math
 import operator
 import os
 import threading
+import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
-from typing import NoReturn, Self, TypeAlias
+from typing import NoReturn, Self, SupportsIndex, TypeAlias
 
 from donjon.controller import Controller, limits_end_search
 from donjon.core.rules import Board, Move
@@ -62,16 +63,13 @@ class Engine:
         with self._turn():
             before = dict(self._controller.settings)
             try:
-                problems = [problem for change in changes for problem in self._controller.set_option(*change)]
+                for name, value in changes:
+                    self._controller.set_option(name, value)
             except BaseException:
                 for name, value in before.items():
                     self._controller.set_option(name, value)
                 raise
-        if problems:
-            import warnings
-
-            for problem in problems:
-                warnings.warn(problem, RuntimeWarning, stacklevel=2)
+            self._warn(stacklevel=3)
 
     def new_game(self) -> None:
         """Forget what earlier searches learnt."""
@@ -209,7 +207,13 @@ class Engine:
 
     def _search(self, board: Board, limits: Limits, *, playing: bool) -> Report:
         with self._turn():
-            return self._start(board, limits, playing=playing).wait()
+            report = self._start(board, limits, playing=playing).wait()
+            self._warn(stacklevel=4)
+            return report
+
+    def _warn(self, stacklevel: int) -> None:
+        for problem in self._controller.new_problems():
+            warnings.warn(problem, RuntimeWarning, stacklevel=stacklevel)
 
 
 @atexit.register
@@ -224,15 +228,14 @@ def _bounded(limits: Limits) -> Limits:
     return limits if limits_end_search(limits) else limits._replace(move_time=DEFAULT_MILLISECONDS)
 
 
-def _count(name: str, value: int | None) -> int | None:
+def _count(name: str, value: float | None) -> int | None:
     if value is None:
         return None
     if isinstance(value, float) and value.is_integer():  # nodes=1e6
         value = int(value)
-    try:
-        count = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    count = operator.index(value)
     if count < 1:
         raise ValueError(f"{name} must be at least 1, not {count}")
     return count

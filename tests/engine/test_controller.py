@@ -36,7 +36,9 @@ def test_a_missing_book_keeps_the_old_one_and_a_deleted_one_is_passed_over(book)
             engine.configure({"BookFile": book.with_name("absent.bin")})
         assert engine.play(Board(), depth=6).uci() == BOOK_MOVE
         book.unlink()
-        assert engine.play(Board(), depth=6) in Board().legal_moves
+        with pytest.warns(RuntimeWarning, match="my book") as told:
+            assert all(engine.play(Board(), depth=6) in Board().legal_moves for _ in range(2))
+        assert len(told) == 1
 
 
 def test_a_book_move_has_a_scored_line_and_waits_for_ponderhit(book):

@@ -30,14 +30,20 @@ def test_the_end_of_input_stops_an_unbounded_search(cli, go):
 
 @pytest.mark.parametrize("work", ["go depth 200", "go ponder wtime 1000 btime 1000", "go perft 14", "bench 60"])
 def test_quit_ends_any_work_while_the_input_stays_open(fresh, work):
-    fresh.ask(work, "setoption name Hash value 1")
-    time.sleep(0.1)
+    fresh.ask()
+    fresh.send(work, "setoption name Hash value 1")
+    time.sleep(0.2)
     fresh.send("quit")
     assert fresh.finish()[::2] == (0, "")
 
 
 def test_a_script_that_ends_in_quit_gets_its_count(cli):
     assert "Nodes searched: 197281" in cli(input="go perft 4\nquit\n").stdout
+
+
+def test_a_script_that_waits_on_isready_gets_its_count_first(fresh):
+    fresh.ask()
+    assert "Nodes searched: 197281" in fresh.ask("go perft 4")
 
 
 def test_a_closed_output_ends_the_process_quietly():

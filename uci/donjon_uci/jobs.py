@@ -18,8 +18,7 @@ from donjon_uci.parsing import UciError
 
 MAX_PERFT_DEPTH = 64
 
-_SCRIPT_SECONDS = 0.05  # a `quit` this soon after a command was written along with it
-_GRACE_SECONDS = 5.0
+_SCRIPT_SECONDS = 0.05  # a command this soon after a measurement was written along with it
 _STOP_RETRY_SECONDS = 0.01
 
 
@@ -46,9 +45,8 @@ class Job(ABC):
     def ponderhit(self) -> None:  # noqa: B027 (most jobs have nothing to do)
         """The move that was pondered on has been played."""
 
-    def quit(self) -> None:
-        """As `stop`, when the process is about to end."""
-        self.stop()
+    def linger(self, seconds: float) -> None:  # noqa: B027
+        """Before a command that would cut in, wait this long at most for an answer that its sender expects first."""
 
 
 class Search(Job, Listener):
@@ -88,6 +86,8 @@ class Search(Job, Listener):
     def on_finish(self, report: Report) -> None:
         self.on_done(self)
         self.output.send(wording.bestmove_line(report))
+        for problem in self._controller.new_problems():  # after the move, off the clock
+            self.output.error(problem)
 
 
 class EmptySearch(Job):
@@ -139,11 +139,10 @@ class Measurement(Job):
             self._interrupt()
             self._thread.join(_STOP_RETRY_SECONDS)
 
-    def quit(self) -> None:
-        """Scripts write `go perft 5` and `quit` together, and expect the count: give it a few seconds."""
+    def linger(self, seconds: float) -> None:
+        """Scripts write `go perft 5` together with `isready` or `quit`, and expect the count before either acts."""
         if time.monotonic() - self._started < _SCRIPT_SECONDS:
-            self._thread.join(_GRACE_SECONDS)
-        self.stop()
+            self._thread.join(seconds)
 
     @abstractmethod
     def _measure(self) -> list[str]:

@@ -24,6 +24,8 @@ _STARTS_A_JOB = ("go", "bench")
 _NEEDS_THE_ENGINE = (*_STARTS_A_JOB, "setoption", "ucinewgame", "eval")
 _END_OF_INPUT = "end of input"  # queued like a command, under a name that no word can have
 _READ_AHEAD_LINES = 1024
+_READY_PATIENCE_SECONDS = 1.0
+_QUIT_PATIENCE_SECONDS = 5.0
 _WAKE_SECONDS = 0.1 if os.name == "nt" else None  # Windows delivers Ctrl-C only between waits
 
 
@@ -88,7 +90,8 @@ class Session:
         setting = option.parse(value)
         if option.name == "Debug Log File":
             self.output.set_log(str(setting))
-        for problem in self._controller.set_option(option.name, setting):
+        self._controller.set_option(option.name, setting)
+        for problem in self._controller.new_problems():
             self.output.error(problem)
         self._position.set_chess960(self._controller.flag("UCI_Chess960"))
 
@@ -131,6 +134,7 @@ class Session:
 
     def _accept(self, command: Command) -> None:
         if self._job is not None and command.name == "isready":
+            self._job.linger(_READY_PATIENCE_SECONDS)
             self.output.send("readyok")
         elif self._job is not None and command.name == "ponderhit":
             self._ponderhit(self._job)
@@ -164,8 +168,8 @@ class Session:
         if self._queued["stop"] or self.output.failure or (superseded and job.endless):
             self._end_job()
         elif self._queued["quit"]:
-            job.quit()
-            self._job = None
+            job.linger(_QUIT_PATIENCE_SECONDS)
+            self._end_job()
 
     def _end_job(self) -> None:
         if self._job is not None:
