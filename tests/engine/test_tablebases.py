@@ -155,8 +155,8 @@ def test_a_move_that_allows_a_third_repetition_is_a_draw(tables):
 
 
 def test_the_search_may_pass_over_a_capture_to_mate_sooner(tables):
-    board = Board("k7/8/2K5/8/8/8/7p/7R w - - 0 1")
-    assert {"h1h2", "c6b6"} <= spelt(rank(tables, board).moves)
+    board = Board("k7/8/2K5/8/8/8/8/n6R w - - 0 1")
+    assert {"h1a1", "c6b6"} <= spelt(rank(tables, board).moves)
 
 
 def test_mate_beats_the_fifty_move_rule(tables):
