@@ -5,7 +5,7 @@ from donjon.errors import IllegalMoveError
 from donjon.reasons import Reason, Rule
 from donjon.terms import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 
-_MOVEMENT = {
+MOVEMENT_RULES = {
     PAWN: Rule.PAWN_MOVE,
     KNIGHT: Rule.KNIGHT_MOVE,
     BISHOP: Rule.BISHOP_MOVE,
@@ -15,7 +15,7 @@ _MOVEMENT = {
 }
 # Where a text fits several men, the one meant is the one that comes nearest to a legal move. Others rank above these.
 _FAR_FROM_LEGAL = {
-    **dict.fromkeys(_MOVEMENT.values(), 0),
+    **dict.fromkeys(MOVEMENT_RULES.values(), 0),
     **dict.fromkeys((Rule.NO_PASSING, Rule.DOUBLE_STEP), 1),
     **dict.fromkeys((Rule.BLOCKED, Rule.PAWN_BLOCKED), 2),
 }
@@ -100,14 +100,14 @@ def _blaming(board: Board, reason: Reason, rule: Rule, square: int) -> Reason:
 
 
 def _explain(board: Board, origin: int, target: int, promotion: int | None) -> Reason:
+    if origin == target:
+        return Reason(Rule.NO_PASSING, board.turn)
     piece = board.piece_at(origin)
     if piece is None:
         return Reason(Rule.EMPTY_SQUARE, board.turn, origin=origin)
-    move = Reason(_MOVEMENT[piece.piece_type], board.turn, piece.piece_type, origin, target)
+    move = Reason(MOVEMENT_RULES[piece.piece_type], board.turn, piece.piece_type, origin, target)
     if piece.color != board.turn:
         return move._replace(rule=Rule.OPPONENTS_PIECE)
-    if origin == target:
-        return move._replace(rule=Rule.NO_PASSING)
     if promotion and (piece.piece_type != PAWN or target // 8 not in (0, 7)):
         return move._replace(rule=Rule.PROMOTION_MISPLACED)
     if target == board.king(not board.turn):
