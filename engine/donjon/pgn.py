@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple
 
 from donjon.core.rules import Board, Movetext
@@ -51,15 +51,24 @@ def read_pgn(source: Source, *, on_error: Callable[[PgnError], object] | None = 
     A broken game, or one of another variant, raises PgnError. Give `on_error` to be called with it instead, and
     the games after it are still read.
     """
+    with contextlib.closing(read_entries(source)) as entries:
+        for entry in entries:
+            if isinstance(entry, Game):
+                yield entry
+            elif on_error is None:
+                raise entry
+            else:
+                on_error(entry)
+
+
+def read_entries(source: Source) -> Generator[Game | PgnError, None, None]:
+    """Each game of the file, or in its place what is wrong with it."""
     name = source_name(source)
     with contextlib.closing(read_blocks(source)) as blocks:
         for text, line, (start, tags, board, movetext, fault) in _sections(blocks, name):
             if fault:
                 line += text.count("\n", start, fault.offset)
-                error = PgnError(f"{name}, line {line}: {_title(tags)}{fault.cause}", line, text[start : movetext.end])
-                if on_error is None:
-                    raise error
-                on_error(error)
+                yield PgnError(f"{name}, line {line}: {_title(tags)}{fault.cause}", line, text[start : movetext.end])
             elif board is not None and (tags or movetext.mainline):
                 result = standard_result(tags.get("Result", "*"))
                 tags["Result"] = (movetext.result or result) if result in ("*", "?", "") else result
