@@ -65,12 +65,17 @@ def test_another_program_s_game_keeps_its_tags_and_notes(play, path, encoding):
     assert game.end().ply() == 4
 
 
-@pytest.mark.parametrize("content", [b"1. d4 1-0 1. e4 *\n", b"1. e4 *\n; ask Ann about this one\n"])
-def test_what_is_tangled_with_the_last_game_is_kept(play, path, content):
-    path.write_bytes(content)
+def test_a_game_on_the_same_line_as_the_last_is_kept(play, path):
+    path.write_bytes(b"1. d4 1-0 1. e4 *\n")
     play("e5", "--two-players", "--pgn", path)
-    assert path.read_bytes().startswith(content)
+    assert path.read_bytes().startswith(b"1. d4 1-0")
     assert path.read_bytes().endswith(b"\n1. e4 e5 *\n\n")
+
+
+def test_a_remark_after_the_last_game_is_kept(play, path):
+    path.write_bytes(b"1. e4 *\n; ask Ann\n")
+    play("e5", "--two-players", "--pgn", path)
+    assert "1. e4 {ask Ann} 1... e5 *" in path.read_text()
 
 
 def test_what_another_program_writes_meanwhile_is_kept(path):

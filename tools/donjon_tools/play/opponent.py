@@ -1,12 +1,10 @@
 """The engine as an opponent and as an adviser."""
 
-from typing import TYPE_CHECKING
+import contextlib
+from functools import cached_property
 
-from donjon import Board, Move
+from donjon import Board, Engine, Move
 from donjon_tools.play.game import Game
-
-if TYPE_CHECKING:
-    from donjon.engine import Engine
 
 _FULL_STRENGTH_SECONDS = 2
 _LEVEL_GUARD_SECONDS = 60  # a level ends its search by its nodes, long before
@@ -17,26 +15,33 @@ _EARLIEST_AGREED_DRAW = 20  # the move number, in a level position
 
 
 class Opponent:
-    """Starts its engine at first need: two people may never ask it anything."""
+    """Has two engines, each started at first need: what a hint finds must not reach a weak level through the hash."""
 
     def __init__(self) -> None:
-        self._started: Engine | None = None
+        self._started = contextlib.ExitStack()
+
+    @cached_property
+    def _player(self) -> Engine:
+        return self._started.enter_context(Engine())
+
+    @cached_property
+    def _adviser(self) -> Engine:
+        return self._started.enter_context(Engine())
 
     def move(self, game: Game) -> Move:
         """The move of the engine, whose turn it is."""
         elo = game.mover.elo
-        self._engine.configure({"UCI_LimitStrength": True, "UCI_Elo": elo} if elo else {"UCI_LimitStrength": False})
-        self._engine.new_game()  # or the deep search behind a hint would guide a weak level
+        self._player.configure({"UCI_LimitStrength": True, "UCI_Elo": elo} if elo else {"UCI_LimitStrength": False})
         if game.clock:
-            move = self._engine.play(game.board, clock=game.time_left(), increment=game.clock.control.increment)
+            move = self._player.play(game.board, clock=game.time_left(), increment=game.clock.control.increment)
         else:
-            move = self._engine.play(game.board, time=_LEVEL_GUARD_SECONDS if elo else _FULL_STRENGTH_SECONDS)
+            move = self._player.play(game.board, time=_LEVEL_GUARD_SECONDS if elo else _FULL_STRENGTH_SECONDS)
         assert move is not None
         return move
 
     def advice(self, board: Board) -> Move:
         """A good move for the side to move, which has one."""
-        move = self._engine.analyse(board, nodes=_ADVICE_NODES).move
+        move = self._adviser.analyse(board, nodes=_ADVICE_NODES).move
         assert move is not None
         return move
 
@@ -50,18 +55,9 @@ class Opponent:
         return advantage <= (_EQUAL if board.fullmove_number >= _EARLIEST_AGREED_DRAW else _LOSING)
 
     def close(self) -> None:
-        """Free the engine."""
-        if self._started:
-            self._started.close()
+        """Free the engines."""
+        self._started.close()
 
     def _advantage(self, board: Board) -> float:
-        score = self._engine.analyse(board, nodes=_ADVICE_NODES).score
+        score = self._adviser.analyse(board, nodes=_ADVICE_NODES).score
         return score.cp if score.cp is not None else float("inf" if score.mate and score.mate > 0 else "-inf")
-
-    @property
-    def _engine(self) -> "Engine":
-        if self._started is None:
-            from donjon.engine import Engine
-
-            self._started = Engine()
-        return self._started

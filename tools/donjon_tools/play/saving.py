@@ -21,7 +21,6 @@ MAX_FILE_MB = 16  # the whole file is written after every move
 
 _SIDES = {WHITE: "White", BLACK: "Black"}
 _UNNAMED = "Player"
-_REMARK_AFTER_GAME = re.compile(rb"\*(?:\s*+(?:\{[^}]*+\}|[;%].*+))++\s*+\Z")
 
 
 class GameFile:
@@ -88,7 +87,7 @@ class GameFile:
         earlier, last = b"".join(lines[: games[-1].line - 1]), b"".join(lines[games[-1].line - 1 :])
         faults: list[Exception] = []
         alone = [str(game) for game in read_pgn(io.BytesIO(last), on_error=faults.append)] == [str(games[-1])]
-        return earlier if alone and not faults and not _REMARK_AFTER_GAME.search(last) else self._content
+        return earlier if alone and not faults else self._content
 
 
 def _named(content: bytes, path: Path) -> io.BytesIO:
