@@ -26,6 +26,8 @@ AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mpopcnt"]
 AVX512 = [*AVX2, "-mbmi2", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
 GCC_FLAGS = {"avx2": AVX2, "avx512": AVX512}
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+# What the compiler needs to vectorise the trainer's sums. -ffast-math would also change the whole process's floats.
+VECTOR_FLOATS = ["-fassociative-math", "-ffinite-math-only", "-fno-math-errno", "-fno-signed-zeros", "-fno-trapping-math"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer"]
 
 DIRECTIVES = {
@@ -88,6 +90,7 @@ class BuildWithFlags(build_ext):
         else:
             mode = ["-O1", "-g", *SANITIZERS] if DEBUG else ["-O3", "-g0"]
             ext.extra_compile_args = [*mode, *GCC_FLAGS.get(level, [])]
+            ext.extra_compile_args += VECTOR_FLOATS if ".kernels_" in ext.name else []
             ext.extra_link_args = SANITIZERS if DEBUG else []
         super().build_extension(ext)
 
@@ -98,7 +101,6 @@ extensions += [
     extension(source, level)
     for level in levels()
     for source in (CORE / f"native_{level}.pyx", TRAINING / f"kernels_{level}.pyx")
-    if source.exists()
 ]
 
 setup(

@@ -9,7 +9,7 @@ from donjon import Board, Move
 
 
 def random_games(seed, chess960, games, plies=250):
-    """Both boards at each position of each game. Shuffling games undo their moves often, and so repeat."""
+    """Both boards at each position of each game. A third of the games tend to repeat, and a third to check."""
     rng = random.Random(seed)
     for game in range(games):
         number = rng.randrange(960)
@@ -24,6 +24,8 @@ def random_games(seed, chess960, games, plies=250):
             if game % 3 == 0 and len(oracle.move_stack) > 20 and rng.random() < 0.9:
                 back = chess.Move(oracle.move_stack[-2].to_square, oracle.move_stack[-2].from_square)
                 move = back if back in moves else move
+            if game % 3 == 1:
+                move = rng.choice([m for m in moves if oracle.gives_check(m)] * 9 + [move])
             ours.push_uci(move.uci())
             oracle.push(move)
 

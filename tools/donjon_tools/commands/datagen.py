@@ -12,6 +12,7 @@ from donjon_tools.commands.arguments import integer, number
 from donjon_tools.commands.running import Progress, add_worker_arguments, assignment, count
 from donjon_tools.match.workers import Workers, threads_in
 from donjon_tools.training import datagen
+from donjon_tools.training.side_lines import MAX_LINES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     limit = parser.add_mutually_exclusive_group()
     limit.add_argument("--depth", type=integer(1, 99), metavar="D", help="of each search (default: the file's, or 4)")
     limit.add_argument("--nodes", type=count, metavar="N", help="of each search")
+    parser.add_argument(
+        "--lines",
+        type=integer(1, MAX_LINES),
+        metavar="N",
+        help="label the position after each of the teacher's best N moves too (default: the file's, or 1)",
+    )
     parser.add_argument(
         "--option", type=assignment, action="append", default=[], metavar="NAME=VALUE", help="a UCI option to set"
     )
@@ -44,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     limits = {"depth": args.depth} if args.depth else {"nodes": args.nodes} if args.nodes else None
     recipe = datagen.Recipe(
-        args.teacher, tuple(args.option), limits, args.seed, args.chess960_share, args.random_move_share
+        args.teacher, tuple(args.option), limits, args.seed, args.chess960_share, args.random_move_share, args.lines
     )
     threads = threads_in(args.option)
     workers = Workers(args.concurrency, args.cluster, cores_per_task=threads, pinned=threads == 1)

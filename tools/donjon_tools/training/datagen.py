@@ -11,6 +11,7 @@ from donjon.errors import IllegalMoveError, InvalidMoveError
 from donjon_tools.match.workers import Workers, kept
 from donjon_tools.training import games
 from donjon_tools.training.games import BLACK_WON, DRAWN, MAX_SCORE, NO_SCORE, WHITE_WON, DataError, Game
+from donjon_tools.training.side_lines import most_even_move, side_labels, side_lines
 from donjon_uci.client import Answer, Client, EngineError
 
 DEFAULT_LIMITS = {"depth": 4}
@@ -25,11 +26,14 @@ OPENING_ATTEMPTS = 200
 WON_SCORE, WON_PLIES = 1500, 4
 DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM_PLY = 5, 12, 70
 MAX_PLIES = 400
+# A shallow teacher soon blunders, and a won position teaches little. So with several lines to choose from, in this
+# share of the games a side that leads by so many centipawns gives some back. Such games also end at a shuffle.
+EVEN_SHARE, EVEN_LEAD, EVEN_SHUFFLE_PLIES = 0.75, 250, 30
 MAX_FAULTS_IN_A_ROW = 10
 
 
 class Recipe(NamedTuple):
-    """How games are made. Limits, seed and share that are None come from the file, or else from the defaults."""
+    """How games are made. Limits, seed, share and lines that are None come from the file, or else from the defaults."""
 
     teacher: str
     options: tuple[tuple[str, str], ...] = ()
@@ -37,6 +41,7 @@ class Recipe(NamedTuple):
     seed: int | None = None
     chess960_share: float | None = None
     random_move_share: float = RANDOM_MOVE_SHARE
+    lines: int | None = None
 
 
 class Status(NamedTuple):
@@ -56,6 +61,7 @@ class _Plan(NamedTuple):
     seed: int
     chess960_share: float
     random_move_share: float
+    lines: int
 
 
 def generate(
@@ -85,7 +91,11 @@ def generate(
 def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, dict[str, object]]:
     """Fill the recipe's gaps, and refuse one that would make the file's header untrue."""
     stored = games.read_header(path).description if os.path.isfile(path) and os.path.getsize(path) else {}
-    name, plays_chess960 = workers.call(_meet_teacher, recipe)
+    name, options = workers.call(_meet_teacher, recipe)
+    plays_chess960 = "uci_chess960" in options
+    lines = recipe.lines or stored.get("lines", 1)
+    if lines != 1 and "multipv" not in options:
+        raise EngineError(f"{name} has no option MultiPV, so it can give only one line")
     if recipe.chess960_share and not plays_chess960:
         raise EngineError(f"{name} has no option UCI_Chess960, so the share of Chess960 openings must be 0")
     share = CHESS960_SHARE * plays_chess960 if recipe.chess960_share is None else recipe.chess960_share
@@ -93,23 +103,23 @@ def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, 
     seed = stored.get("seed", random.getrandbits(48)) if recipe.seed is None else recipe.seed
     if not isinstance(limits, dict) or not all(key.isalpha() and type(limits[key]) is int for key in limits):
         raise DataError(f"{os.fspath(path)} has a damaged header")
-    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed}
+    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed, "lines": lines}
     for key, value in description.items():
         if stored.get(key, value) != value:
             raise DataError(f"{os.fspath(path)} was made with {key} {stored[key]}, not {value}: name another file")
     description |= {"options": dict(recipe.options), "chess960": share, "random_moves": recipe.random_move_share}
     go = " ".join(f"{key} {value}" for key, value in limits.items())
-    return _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share), description
+    return _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share, lines), description
 
 
-def _meet_teacher(recipe: Recipe) -> tuple[str, bool]:
+def _meet_teacher(recipe: Recipe) -> tuple[str, set[str]]:
     with Client(recipe.teacher, dict(recipe.options)) as teacher:
-        return teacher.name, "uci_chess960" in teacher.options
+        return teacher.name, set(teacher.options)
 
 
 def _start_teacher(plan: _Plan) -> Client:
     teacher = Client(plan.teacher)
-    wanted = {"threads": "1", "ownbook": "false"}
+    wanted = {"threads": "1", "ownbook": "false", "multipv": str(plan.lines)}
     if hash_size := teacher.options.get("hash"):
         wanted["hash"] = str(min(max(HASH_MEGABYTES, hash_size.low or 0), hash_size.high or HASH_MEGABYTES))
     options = {name: value for name, value in wanted.items() if name in teacher.options}
@@ -162,22 +172,30 @@ def _play_game(plan: _Plan, teacher: Client, board: Board, answer: Answer, rng: 
     fen, position = board.fen(shredder=True), _position(board)
     moves: list[int] = []
     scores: list[int] = []
-    referee = _Referee(board.ply())
+    referee, last_ply = _Referee(board.ply()), board.ply() + MAX_PLIES
+    even = plan.lines > 1 and rng.random() < EVEN_SHARE
+    last_clock = EVEN_SHUFFLE_PLIES if even else 100
     while True:
         move, cp = _legal_move(board, answer.move), answer.cp
         result = referee.judge(answer, board.turn)
         score = NO_SCORE if cp is None else cp if -MAX_SCORE < cp < MAX_SCORE else MAX_SCORE if cp > 0 else -MAX_SCORE
+        best, others = move, side_lines(answer.output) if plan.lines > 1 else []
         if result is None and rng.random() < plan.random_move_share:
-            if move.promotion or board.is_capture(move):
-                score = NO_SCORE  # the trainer tells a position that is not quiet by its move, which is lost here
             move = rng.choice(board.legal_moves)
+        elif even and others and cp is not None and cp > EVEN_LEAD:
+            move = _legal_move(board, most_even_move(others))
+        if move is not best and (best.promotion or board.is_capture(best)):
+            score = NO_SCORE  # the trainer tells a position that is not quiet by its move, which is lost here
+        for side_move, side_score in side_labels(others, board.occupied):
+            moves.append(side_move)
+            scores.append(side_score)
         moves.append(games.pack_move(move))
         scores.append(score)
         board.push(move)
         clock = board.halfmove_clock
         if outcome := board.outcome():
             result = DRAWN if outcome.winner is None else WHITE_WON if outcome.winner else BLACK_WON
-        elif result is None and (len(moves) == MAX_PLIES or clock >= 100 or (clock >= 8 and board.is_repetition(3))):
+        elif result is None and (board.ply() == last_ply or clock >= last_clock or board.is_repetition(3)):
             result = DRAWN
         if result is not None:
             return Game(number, fen, result, moves, scores)

@@ -19,6 +19,7 @@ MAGIC = b"DONJONDT"
 VERSION = 1
 MAX_SCORE = 30_000
 NO_SCORE = 32_767  # the position is not to be trained on
+SIDE_MOVE = 1 << 15  # marks a move that was not played: its score labels the position after it
 BLACK_WON, DRAWN, WHITE_WON = range(3)
 
 FILE_HEADER = struct.Struct("<8sII")  # magic, version, length of the JSON
@@ -43,7 +44,7 @@ class Header(NamedTuple):
 
 
 class Game(NamedTuple):
-    """A start position and, for each ply, the packed move and the score of the side that played it."""
+    """A start position and, for each ply, any side moves and then the move played, each with its mover's score."""
 
     number: int
     fen: str
@@ -68,7 +69,7 @@ def pack_move(move: Move) -> int:
 
 def unpack_move(bits: int) -> Move:
     """The move that `pack_move` packed."""
-    return Move(bits & 63, bits >> 6 & 63, bits >> 12 or None)
+    return Move(bits & 63, bits >> 6 & 63, bits >> 12 & 7 or None)
 
 
 def read_header(path: Path) -> Header:

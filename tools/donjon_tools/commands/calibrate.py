@@ -1,0 +1,27 @@
+"""Scale a network's scores so that +100 is a 50% chance of winning, from games that it played against itself.
+
+example:
+  donjon datagen --teacher donjon --option EvalFile=mine.nnue --nodes 20000 --random-move-share 0 \\
+      --positions 100k --out self.bin
+  donjon calibrate mine.nnue self.bin --out calibrated.nnue
+"""
+
+import argparse
+
+from donjon_tools.training.extras import require_training_libraries
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NETWORK", help="the network that played the games")
+    parser.add_argument("games", metavar="GAMES", help="a file that `donjon datagen` wrote")
+    parser.add_argument("--out", required=True, metavar="FILE", help="the network to write")
+
+
+def run(args: argparse.Namespace) -> int:
+    require_training_libraries()
+    from donjon_tools.training.calibration import calibrate
+
+    fit = calibrate(args.network, args.games, args.out)
+    print(f"in {fit.positions:,} positions, a win was even odds at {fit.midpoint:+.0f} (spread {fit.spread:.0f})")
+    print(f"{args.out} calls that +100")
+    return 0

@@ -1,0 +1,27 @@
+# The trainer's inner loops. Each kernels_LEVEL.pyx includes this file; the C compiler vectorises it for that level.
+
+cimport cython
+from libc.math cimport expf, sqrtf
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from donjon.core.rules cimport Board
+
+include "laws.pxi"
+include "exchange.pxi"
+include "features.pxi"
+
+cdef extern from * nogil:
+    ctypedef float* Row "float *__restrict"
+    ctypedef const float* ConstRow "const float *__restrict"
+
+cdef enum:
+    TAIL_ROWS = 2 + 2 * OUTPUT_BUCKETS  # after the inputs, and before the spare rows
+
+# The integer kernels must not overflow 16 bits: 32 men and a bias, each of two parts; and a clipped sum times a weight.
+cdef float INPUT_LIMIT = 32767.0 / (33 * 2 * HIDDEN_ONE) - 0.01
+cdef float OUTPUT_LIMIT = 127.0 / OUTPUT_ONE
+
+include "families.pxi"
+include "gradients.pxi"
+include "adam.pxi"

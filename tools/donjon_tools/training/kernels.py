@@ -1,0 +1,16 @@
+"""The trainer's compiled loops, at this processor's level."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from donjon.core.cpu import level
+
+if TYPE_CHECKING:
+    from donjon_tools.training import kernels_baseline as _kernels
+else:
+    _kernels = importlib.import_module(f"donjon_tools.training.kernels_{level()}")
+
+Chunk = _kernels.Chunk
+adam_step = _kernels.adam_step
+outputs = _kernels.outputs
+run_batch = _kernels.run_batch
