@@ -79,7 +79,7 @@ class Match:
             self._record = Record(self._pgn)
             for fixture, ending in self._record.recover(settings, self.standings.names):
                 self.standings.add(fixture, ending)
-        if not self.standings.finished:
+        if not (self._earlier and self.standings.finished):
             names = [workers.call(_introduce, (player, settings.rules)) for player in settings.players]
             if not self._earlier:
                 names = [player.name or name for player, name in zip(settings.players, names, strict=True)]
