@@ -16,7 +16,7 @@ from donjon import STARTING_FEN, Board
 
 # Either side, on the move, can mate in one.
 MATE_IN_ONE = "7k/3r2pp/8/8/8/8/PP2R3/K7 w - - 0 1"
-FAULTS = ("crash", "hang", "flood", "endless-line", "slow", "illegal", "null", "deaf")
+FAULTS = ("crash", "hang", "flood", "endless-line", "slow", "illegal", "null")
 
 
 def mock(*arguments):
@@ -40,6 +40,7 @@ def _arguments():
     parser.add_argument("--delay", type=float, default=0)
     parser.add_argument("--score", default="cp 12")
     parser.add_argument("--white-score", type=int, help="a score from White's side, in place of --score")
+    parser.add_argument("--later-score", help="in place of --score after the first search; `white` for --white-score")
     parser.add_argument("--say", help="what it writes before `bestmove`, with Python's escapes")
     parser.add_argument("--script", default="")
     parser.add_argument("--mate-chance", type=float, default=1)
@@ -61,9 +62,7 @@ def _misbehave(fault):
         os._exit(3)
     if fault == "slow":
         time.sleep(0.7)
-    if fault == "deaf":
-        os.close(0)
-    if fault in ("hang", "deaf"):
+    if fault == "hang":
         time.sleep(300)
     while fault == "flood":
         _say("info depth 1 score cp 1\n" * 1000)
@@ -87,6 +86,12 @@ def _choose(board, args, aim, rng):
     mating = rng.random() < chance
     wanted = [move for move in moves if _mates(board, move) == mating] or moves
     return random.Random(board.fen()).choice(wanted).uci()
+
+
+def _score(board, args, first):
+    if args.white_score is not None and not (first and args.later_score):
+        return f"cp {args.white_score * (1 if board.turn else -1)}"
+    return args.score if first else args.later_score or args.score
 
 
 def main():
@@ -133,8 +138,7 @@ def main():
         elif command == "go":
             time.sleep(args.delay)
             move = {"illegal": "a1h7", "null": "0000"}.get(fault) or _choose(board, args, aim, rng)
-            score = args.score if args.white_score is None else f"cp {args.white_score * (1 if board.turn else -1)}"
-            info = f"info depth 3 score {score} nodes 9 pv {move}"
+            info = f"info depth 3 score {_score(board, args, first=seen == 1)} nodes 9 pv {move}"
             _say(f"{info if args.say is None else args.say.encode().decode('unicode_escape')}\nbestmove {move}")
         elif command == "quit":
             break

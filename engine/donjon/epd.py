@@ -21,7 +21,7 @@ _POSITION = re.compile(r"((?:[^\s;]++\s*+){1,4}+)(?:([0-9]++)(?:\s++([0-9]++))?(
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"|"([^"]*+)"|“([^”]*+)”')
 _WORD = r'[^\s;"“][^\s;]*+'  # a quotation mark inside a word opens nothing, as in the time 00'40"
 _OPERATION = re.compile(
-    rf"[\s;]*+(?P<opcode>[a-z]\w*+(?=\")|{_WORD})(?P<operand>(?:\s++|{_STRING.pattern}|{_WORD})*+)(?P<end>;|$)?"
+    rf"[\s;,-]*+(?P<opcode>[a-z]\w*+(?=\")|{_WORD})(?P<operand>(?:\s++|{_STRING.pattern}|{_WORD})*+)(?P<end>;|$)?"
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
@@ -97,7 +97,7 @@ def _split_operations(text: str, offset: int) -> dict[str, str]:
             raise EpdError(f"the quotation after {match['opcode'][:40]!r} is never closed")
         operands[match["opcode"]] = match["operand"].strip()
         offset = match.end()
-    if rest := text[offset:].strip("; \t"):
+    if rest := text[offset:].strip(";,- \t"):
         raise EpdError(f"{rest[:40]!r} is not an operation, such as bm e4")
     return operands
 

@@ -82,6 +82,7 @@ class Answer(NamedTuple):
     mate: int | None
     info: bytes  # the line that the score came from
     seconds: float  # from the write of the command to the read of `bestmove`
+    output: bytes = b""  # the lines before `bestmove`; of a long output, only the end
 
     @property
     def depth(self) -> int | None:
@@ -177,10 +178,10 @@ class Client:
         move = words[0][:20].decode("ascii", "replace") if words else ""
         score = _last_score(output)
         if score is None:
-            return Answer(move, None, None, b"", seconds)
+            return Answer(move, None, None, b"", seconds, output)
         if score[1] == b"cp":
-            return Answer(move, int(score[2]), None, score.string, seconds)
-        return Answer(move, None, int(score[2]), score.string, seconds)
+            return Answer(move, int(score[2]), None, score.string, seconds, output)
+        return Answer(move, None, int(score[2]), score.string, seconds, output)
 
     def kill(self) -> None:
         """End the engine at once, from any thread. Whoever waits for it gets an EngineFault."""

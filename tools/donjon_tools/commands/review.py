@@ -64,7 +64,9 @@ def run(args: argparse.Namespace) -> int:
             if output:
                 output.add(review if isinstance(review, PgnError) else review.game)
             if isinstance(review, Review) and not args.json and args.out != "-":
-                searching.print_above(progress, review_text(review, every_move=args.all_moves) + "\n")
+                # Files are still wanted when a reader such as `head` has seen enough.
+                with contextlib.suppress(BrokenPipeError) if args.out or args.html else contextlib.nullcontext():
+                    searching.print_above(progress, review_text(review, every_move=args.all_moves) + "\n")
     if not (reviewed or faults.status):
         raise DonjonError(f"{source_name(args.games)} has no games")
     if entries:
@@ -92,7 +94,7 @@ def _reviews(
         Workers(args.concurrency, args.cluster, cores_per_task=plan.threads) as workers,
         searching.progress_over(total, faults) as progress,
     ):
-        for review in review_games(faults.readable(games), plan, workers, on_progress):
+        for review in faults.up_to_failure(review_games(faults.up_to_failure(games), plan, workers, on_progress)):
             yield review, progress
 
 

@@ -82,14 +82,14 @@ class Faults:
         self.messages.append(str(error))
         self.show(f"donjon: error: {error}")
 
-    def readable(self, items: Iterable[Item]) -> Iterator[Item]:
-        """The items up to where their file stops being text, which is an error only if that is at once."""
+    def up_to_failure(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items up to where their file or their workers fail, which is raised only if that is at once."""
         started = False
         try:
             for item in items:
                 started = True
                 yield item
-        except TextError as error:
+        except DonjonError as error:
             if not started:
                 raise
             self.add(error)

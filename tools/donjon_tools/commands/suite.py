@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         Workers(args.concurrency, args.cluster, cores_per_task=plan.threads) as workers,
         searching.progress_over(total, faults) as progress,
     ):
-        for problem, attempt in attempt_problems(_problems(args, faults), plan, workers):
+        for problem, attempt in faults.up_to_failure(attempt_problems(_problems(args, faults), plan, workers)):
             final, solution = attempt
             tally.add(problem, final.move, final.score.mate, solution.milliseconds if solution else 0)
             missed += [] if solution else [printable(problem.name)]
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _problems(args: argparse.Namespace, faults: searching.Faults) -> Iterator[Problem]:
-    for record in faults.readable(read_epd(args.file, chess960=args.chess960, on_error=faults.add)):
+    for record in faults.up_to_failure(read_epd(args.file, chess960=args.chess960, on_error=faults.add)):
         try:
             problem = problem_of(record)
         except DonjonError as error:

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 import threading
 from concurrent.futures import CancelledError, Executor, Future
 from typing import Any, TypeVar
@@ -14,11 +15,20 @@ CONNECT_TIMEOUT = 10  # seconds
 FIRST_WORKER_TIMEOUT = 30
 HEARTBEAT = 1.0
 
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})")
+
 Result = TypeVar("Result")
 
 
 def _release() -> str:
     return VERSION
+
+
+def _silence_dask() -> None:
+    """It logs tracebacks for what we report in a line."""
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application"):
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.NullHandler()], False
 
 
 class Cluster:
@@ -32,12 +42,15 @@ class Cluster:
         except ImportError:
             raise WorkerError("a cluster needs Dask: pip install 'donjon[cluster]'") from None
         dask: Any = distributed  # it is only partly typed
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what we report in a line
+        _silence_dask()
         self._address, self._owner = address, owner
         self._killed_worker = dask.KilledWorker
+        found = _ADDRESS.fullmatch(address)
+        if not found or not 0 < int(found["port"]) < 1 << 16:
+            raise WorkerError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786")
         try:
             self._client = dask.Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
-        except (OSError, ValueError, AssertionError) as error:
+        except (OSError, ValueError, TypeError) as error:
             raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         try:
             self.threads = self._inspect_workers()

@@ -7,7 +7,7 @@ from donjon import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Board, Move
 PLIES = 8
 
 _VALUES = {PAWN: 1, KNIGHT: 3, BISHOP: 3, ROOK: 5, QUEEN: 9, KING: 0}
-_CAPTURE_DEPTH = 4
+_CAPTURE_DEPTH = 3  # odd, so that the capturer has the last word and no gain is missed
 # How likely a move is, by the file that it goes to: the centre and development, and seldom what weakens the king.
 _SINGLE_STEPS = (2, 3, 5, 8, 10, 0, 4, 2)
 _DOUBLE_STEPS = (1, 0, 10, 20, 20, 1, 0, 0)

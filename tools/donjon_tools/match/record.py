@@ -68,7 +68,8 @@ class Record:
 
     def recover(self, settings: Settings, names: list[str]) -> Iterator[tuple[Fixture, Ending]]:
         """The games on file, after cutting off one that a kill tore. A game of another match is an error."""
-        if not _FIRST_TAG.startswith(self._file.read(64).removeprefix(codecs.BOM_UTF8).strip()[: len(_FIRST_TAG)]):
+        beginning = self._file.read(64).removeprefix(codecs.BOM_UTF8).lstrip().rstrip(b"\0")
+        if not _FIRST_TAG.startswith(beginning[: len(_FIRST_TAG)]):
             raise MatchError(f"{self._path} does not begin as a match's file does, with {_FIRST_TAG.decode()}")
         self._mend_the_end()
         seen = set()
