@@ -36,12 +36,14 @@ cdef Budget budget_for(object limits) except *:
 cdef void tell_lines(Worker* worker, const RootMove* lines, int total) noexcept with gil:
     cdef Core core = <Core>worker.shared.owner
     store_shared(&worker.published_nodes, worker.nodes)
-    core.observer.on_lines(describe(core, lines, total))
+    if core.observer is not None:
+        core.observer.on_lines(describe(core, lines, total))
 
 
 cdef void tell_current_move(Worker* worker, PackedMove move, int number) noexcept with gil:
     cdef Core core = <Core>worker.shared.owner
-    core.observer.on_current_move(worker.root_depth, move_spelt(spell(move, core.chess960)), number)
+    if core.observer is not None:
+        core.observer.on_current_move(worker.root_depth, move_spelt(spell(move, core.chess960)), number)
 
 
 cdef tuple describe(Core core, const RootMove* lines, int total):
@@ -68,6 +70,7 @@ cdef class Core:
     cdef Network network
     cdef object tables  # keeps the prober alive
     cdef object observer
+    cdef bint prepared
     cdef bint chess960
     cdef bint table_is_used
 
@@ -172,13 +175,13 @@ cdef class Core:
         shared.table.age += AGE_STEP
         for index in range(shared.thread_count):
             set_up_worker(worker_at(shared, index), pos, packed, ranks, total)
-        self.table_is_used = True
+        self.table_is_used = self.prepared = True
         self.chess960 = board.is_chess960
         self.observer = observer
 
     def run(self, int index):
         """Search as thread number `index`, without the GIL. When thread 0 ends, the others follow."""
-        if not (0 <= index < self.shared.thread_count and self.observer is not None):
+        if not (0 <= index < self.shared.thread_count and self.prepared):
             raise ValueError("no such search")
         with nogil:
             deepen(worker_at(&self.shared, index))
@@ -187,6 +190,7 @@ cdef class Core:
         """The search's answer, once every thread has ended."""
         cdef Worker* worker = most_trusted(&self.shared)
         self.observer = None
+        self.prepared = False
         return describe(self, worker.results, worker.result_count)
 
     def stop(self):

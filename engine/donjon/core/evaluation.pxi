@@ -13,6 +13,10 @@ cdef inline int off_centre(int square) noexcept nogil:
     return (magnitude(2 * file_of(square) - 7) + magnitude(2 * rank_of(square) - 7)) // 2 - 1
 
 
+cdef inline bint has_bare_king(const Position* pos) noexcept nogil:
+    return not (several(pos.by_colour[WHITE]) and several(pos.by_colour[BLACK]))
+
+
 cdef inline bint can_force_mate(const Position* pos) noexcept nogil:
     """Against a bare king, with pieces alone."""
     cdef Bitboard bishops = pos.by_type[BISHOP]
@@ -39,7 +43,6 @@ cdef int bare_king_score(const Position* pos, int hunter) noexcept nogil:
 cdef inline int evaluate(Evaluator* evaluator, const Position* pos) noexcept nogil:
     """For the side to move."""
     cdef int us = pos.side
-    if not (several(pos.by_colour[WHITE]) and several(pos.by_colour[BLACK])):
-        if can_force_mate(pos):
-            return bare_king_score(pos, us) if several(pos.by_colour[us]) else -bare_king_score(pos, us ^ 1)
+    if has_bare_king(pos) and can_force_mate(pos):
+        return bare_king_score(pos, us) if several(pos.by_colour[us]) else -bare_king_score(pos, us ^ 1)
     return clamp(network_score(evaluator, pos), -MAX_EVALUATION, MAX_EVALUATION)

@@ -46,14 +46,16 @@ cdef inline int worth_keeping(const HashTable* table, const Entry* entry) noexce
 
 
 cdef inline int score_from_root(int score, int ply, int halfmove_clock) noexcept nogil:
-    """Undo `remember`'s shift. A mate that the fifty-move rule might forestall is only a large score."""
+    """Undo `remember`'s shift. A mate that the fifty-move rule might forestall is forgotten.
+
+    As a large score with no distance it would outbid every way of making progress.
+    """
     if not is_decisive(score) or score == NO_SCORE:
         return score
     cdef int size = magnitude(score), plies = (MATE if size >= LONGEST_MATE else TABLE_WIN) - size
     if plies + halfmove_clock > 100:
-        size = DECISIVE - 1
-    else:
-        size = max(size - ply, DECISIVE)
+        return NO_SCORE
+    size = max(size - ply, DECISIVE)
     return size if score > 0 else -size
 
 
@@ -69,7 +71,7 @@ cdef inline void recall(const HashTable* table, const Position* pos, int ply, Re
             known.score = score_from_root(entry.score, ply, pos.halfmove_clock)
             known.evaluation = entry.evaluation
             known.depth = entry.depth - DEPTH_OFFSET
-            known.bound = NO_BOUND if entry.score == NO_SCORE else entry.flags & EXACT
+            known.bound = NO_BOUND if known.score == NO_SCORE else entry.flags & EXACT
             known.was_pv = entry.flags & WAS_PV != 0
             return
     cdef Entry* weakest = entries

@@ -26,7 +26,8 @@ ctypedef struct Picker:
     PackedMove bad[MAX_BAD_NOISY]
 
 
-cdef inline void start_picking(Picker* picker, const Frame* frame, PackedMove hash_move, bint noisy_only) noexcept nogil:
+cdef inline void start_picking(Picker* picker, const Frame* frame, PackedMove hash_move,
+                               bint noisy_only) noexcept nogil:
     """`hash_move` is legal, or NO_MOVE."""
     if noisy_only and not is_noisy(&frame.pos, hash_move):
         hash_move = NO_MOVE

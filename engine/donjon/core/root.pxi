@@ -4,6 +4,10 @@ cdef enum:
     CHATTY_AFTER = 3000000  # microseconds; then moves and bounds are reported as they come
 
 
+cdef inline bint is_chatty(const Worker* worker) noexcept nogil:
+    return worker.is_main and worker.nodes > FIRST_DEPTH_NODES and elapsed(worker.shared) > CHATTY_AFTER
+
+
 cdef void set_up_worker(Worker* worker, const Position* pos, const PackedMove* moves, const int* tiers,
                         int total) noexcept nogil:
     """`pos` is the last of an array that holds the game's positions."""
@@ -104,7 +108,7 @@ cdef int search_root(Worker* worker, int line, int alpha, int beta, int depth) n
         root_move = &worker.root_moves[index]
         if root_move.tier < worker.root_moves[line].tier:
             break
-        if worker.is_main and elapsed(worker.shared) > CHATTY_AFTER:
+        if is_chatty(worker):
             tell_current_move(worker, root_move.move, index + 1)
         frame.moves_tried += 1
         nodes_before = worker.nodes
@@ -163,9 +167,8 @@ cdef void search_line(Worker* worker, int line, int expected) noexcept nogil:
             keep_unfinished_line(worker)
         if worker.aborted or alpha < score < beta:
             return
-        if worker.is_main and worker.shared.lines == 1 and elapsed(worker.shared) > CHATTY_AFTER:
-            if not is_decisive(score):
-                tell_lines(worker, worker.root_moves, 1)
+        if worker.shared.lines == 1 and not is_decisive(score) and is_chatty(worker):
+            tell_lines(worker, worker.root_moves, 1)
         margin += margin * ASPIRATION_GROWTH // 128 + 1
         if score <= alpha:
             beta = (alpha + beta + 1) // 2

@@ -1,0 +1,36 @@
+"""Every build of the search gives the same numbers."""
+
+import pytest
+
+from donjon.core.cpu import LEVELS, built_levels, level
+from donjon.core.rules import cpu_levels
+
+
+def bench_nodes(cli, name):
+    nodes, word, *_ = cli("bench", 10, env={"DONJON_CPU": name}).stdout.splitlines()[-1].split()
+    assert word == "nodes"
+    return int(nodes)
+
+
+@pytest.mark.parametrize("name", [name for name in cpu_levels() if name != "baseline"])
+def test_a_level_has_the_bench_count_of_the_scalar_one(cli, name):
+    if not {name, "baseline"} <= set(built_levels()):
+        pytest.skip("this build left out a level: run `make build`")
+    assert name in cli("--version", env={"DONJON_CPU": name}).stdout
+    assert bench_nodes(cli, name) == bench_nodes(cli, "baseline") > 10_000
+
+
+def test_the_best_level_is_the_default(cli):
+    assert f"({built_levels()[-1]})" in cli("--version", env={"DONJON_CPU": ""}).stdout
+    assert level() in built_levels()
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("sse9", "not a CPU level"), (next(name for name in LEVELS if name not in cpu_levels()), "this processor lacks")],
+)
+def test_a_level_that_cannot_run_is_a_clear_error(cli, name, cause):
+    done = cli("go", "depth", 1, env={"DONJON_CPU": name})
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
