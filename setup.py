@@ -27,7 +27,13 @@ AVX512 = [*AVX2, "-mbmi2", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"
 GCC_FLAGS = {"avx2": AVX2, "avx512": AVX512}
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 # What the compiler needs to vectorise the trainer's sums. -ffast-math would also change the whole process's floats.
-VECTOR_FLOATS = ["-fassociative-math", "-ffinite-math-only", "-fno-math-errno", "-fno-signed-zeros", "-fno-trapping-math"]
+VECTOR_FLOATS = [
+    "-fassociative-math",
+    "-ffinite-math-only",
+    "-fno-math-errno",
+    "-fno-signed-zeros",
+    "-fno-trapping-math",
+]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer"]
 
 DIRECTIVES = {

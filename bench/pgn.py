@@ -53,7 +53,15 @@ def main() -> None:
         ratios = f"{theirs.seconds / seconds:.0f}×", f"{theirs.seconds / tree_seconds:.0f}×"
         rows.append((name, comments, *speeds, *ratios, memory))
     print_table(
-        ("File", "Comments", "Moves a second", "python-chess", "Ratio", "With `nodes`", "Peak memory, 1× / 10× the file"),
+        (
+            "File",
+            "Comments",
+            "Moves a second",
+            "python-chess",
+            "Ratio",
+            "With `nodes`",
+            "Peak memory, 1× / 10× the file",
+        ),
         rows,
         f"CPU time, best of {RUNS}; Python {platform.python_version()}, python-chess {theirs.version}.",
     )

@@ -1,7 +1,8 @@
 """Search speed against Debian's Stockfish and Ethereal: one thread, the bench positions, the same time for each."""
 
-from donjon.benchmark import BENCH_POSITIONS
 from measuring import PEERS_NOTE, Process, describe, parser_for, peer, print_table
+
+from donjon.benchmark import BENCH_POSITIONS
 
 
 def main() -> None:

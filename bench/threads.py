@@ -1,7 +1,8 @@
 """Nodes a second on several threads against one, over the bench positions. It needs that many idle cores."""
 
-from donjon.benchmark import BENCH_POSITIONS
 from measuring import Process, describe, parser_for, print_table
+
+from donjon.benchmark import BENCH_POSITIONS
 
 
 def main() -> None:

@@ -98,4 +98,4 @@ def test_a_killed_run_is_resumed_and_finds_the_engines_best_value(cli, tmp_path)
         "20",
         str(aim["tuned"]),
     ]
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["log", "o.epd", "t.json"]
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["log", "o.epd", "t.json"]

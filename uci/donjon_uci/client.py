@@ -253,6 +253,10 @@ class Client:
 def _last_score(output: bytes) -> re.Match[bytes] | None:
     """The score of the last `info` line about the main variation; the match's `string` is that line."""
     at = len(output)
+    if (second := output.rfind(b" multipv 2 ")) >= 0:
+        rest = output[second:]
+        if rest.count(b"\n") == rest.count(b" multipv ") and b" multipv 1 " not in rest:
+            at = second  # every line from here on is about another variation
     while (at := output.rfind(b"score", 0, at)) >= 0:
         start = output.rfind(b"\n", 0, at) + 1
         line = output[start : output.find(b"\n", at)]

@@ -6,9 +6,8 @@ The node count is the same on every machine and at every CPU level, so it identi
 import argparse
 
 from donjon.benchmark import BENCH_DEPTH, run_bench
-from donjon.search import MAX_DEPTH
-
 from donjon.results import Report
+from donjon.search import MAX_DEPTH
 from donjon_tools.commands import arguments
 from donjon_uci import wording
 

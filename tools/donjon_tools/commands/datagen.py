@@ -13,6 +13,7 @@ from donjon_tools.commands.running import Progress, add_worker_arguments, assign
 from donjon_tools.match.workers import Workers, threads_in
 from donjon_tools.training import datagen
 from donjon_tools.training.side_lines import MAX_LINES
+from donjon_tools.training.strides import MAX_STRIDE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=integer(1, MAX_LINES),
         metavar="N",
         help="label the position after each of the teacher's best N moves too (default: the file's, or 1)",
+    )
+    parser.add_argument(
+        "--stride",
+        type=integer(0, MAX_STRIDE),
+        metavar="DEPTH",
+        help="after each label, play on along Donjon's best line of this depth (default: the file's, or 0)",
     )
     parser.add_argument(
         "--option", type=assignment, action="append", default=[], metavar="NAME=VALUE", help="a UCI option to set"
@@ -51,7 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     limits = {"depth": args.depth} if args.depth else {"nodes": args.nodes} if args.nodes else None
     recipe = datagen.Recipe(
-        args.teacher, tuple(args.option), limits, args.seed, args.chess960_share, args.random_move_share, args.lines
+        args.teacher,
+        tuple(args.option),
+        limits,
+        args.seed,
+        args.chess960_share,
+        args.random_move_share,
+        args.lines,
+        args.stride,
     )
     threads = threads_in(args.option)
     workers = Workers(args.concurrency, args.cluster, cores_per_task=threads, pinned=threads == 1)

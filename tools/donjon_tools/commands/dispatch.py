@@ -18,6 +18,7 @@ COMMANDS = {
     "bench": "search fixed positions and report nodes and speed",
     "datagen": "generate training data for the network",
     "train": "train a network",
+    "calibrate": "scale a network's scores to winning chances",
     "tune": "tune an engine's integer options by playing games",
 }
 ALIASES = {"analyze": "analyse"}

@@ -10,7 +10,6 @@ import argparse
 import time
 
 from donjon.search import perft_divide
-
 from donjon_tools.commands import arguments
 from donjon_uci.jobs import MAX_PERFT_DEPTH
 

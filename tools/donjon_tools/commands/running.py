@@ -48,7 +48,8 @@ class Progress:
     LIVE_INTERVAL = 0.2
     PLAIN_INTERVAL = 10.0
 
-    def __init__(self, total: int, unit: str) -> None:
+    def __init__(self, total: int | None, unit: str) -> None:
+        """`total` is None where it is not known."""
         self._total, self._unit = total, unit
         self._first: tuple[float, int] | None = None
         self._shown = 0.0
@@ -78,17 +79,18 @@ class Progress:
             return
         self._shown = now
         self._first = began, before = self._first or (now, done)
-        head = f"{done:,}/{self._total:,} {self._unit}"
+        head = f"{done:,} {self._unit}" if self._total is None else f"{done:,}/{self._total:,} {self._unit}"
         if done > before:
             rate = (done - before) / (now - began)
             head += f", {rate:,.0f}/s" if rate >= 100 else f", {rate * 60:,.1f}/min"
-            head += f", {duration(max(self._total - done, 0) / rate)} left"
+            if self._total is not None:
+                head += f", {duration(max(self._total - done, 0) / rate)} left"
         if self._live:
             from rich.console import Group
             from rich.progress_bar import ProgressBar
             from rich.text import Text
 
-            bar = ProgressBar(self._total, min(done, self._total), width=60)
+            bar = ProgressBar(self._total, min(done, self._total or done), width=60)
             self._live.update(Group(Text(head), bar, Text(f"\n{details()}")), refresh=True)
         else:
             text = details()

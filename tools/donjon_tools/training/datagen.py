@@ -1,8 +1,10 @@
 """Label positions by letting a UCI engine play itself from random openings."""
 
+import functools
 import itertools
 import os
 import random
+import threading
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from donjon_tools.match.workers import Workers, kept
 from donjon_tools.training import games
 from donjon_tools.training.games import BLACK_WON, DRAWN, MAX_SCORE, NO_SCORE, WHITE_WON, DataError, Game
 from donjon_tools.training.side_lines import most_even_move, side_labels, side_lines
+from donjon_tools.training.strides import Strider
 from donjon_uci.client import Answer, Client, EngineError
 
 DEFAULT_LIMITS = {"depth": 4}
@@ -27,13 +30,14 @@ WON_SCORE, WON_PLIES = 1500, 4
 DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM_PLY = 5, 12, 70
 MAX_PLIES = 400
 # A shallow teacher soon blunders, and a won position teaches little. So with several lines to choose from, in this
-# share of the games a side that leads by so many centipawns gives some back. Such games also end at a shuffle.
-EVEN_SHARE, EVEN_LEAD, EVEN_SHUFFLE_PLIES = 0.75, 250, 30
+# share of the games a side that leads by so many centipawns gives some back. Such games would go on for long,
+# so they also end at a shuffle, or when few men are left.
+EVEN_SHARE, EVEN_LEAD, EVEN_SHUFFLE_PLIES, EVEN_FEWEST_MEN = 0.75, 250, 30, (4, 13)
 MAX_FAULTS_IN_A_ROW = 10
 
 
 class Recipe(NamedTuple):
-    """How games are made. Limits, seed, share and lines that are None come from the file, or else from the defaults."""
+    """How games are made. What is None comes from the file, or else from the defaults."""
 
     teacher: str
     options: tuple[tuple[str, str], ...] = ()
@@ -42,6 +46,7 @@ class Recipe(NamedTuple):
     chess960_share: float | None = None
     random_move_share: float = RANDOM_MOVE_SHARE
     lines: int | None = None
+    stride: int | None = None  # the depth of Donjon's own line between two labels; 0 labels every ply
 
 
 class Status(NamedTuple):
@@ -62,6 +67,7 @@ class _Plan(NamedTuple):
     chess960_share: float
     random_move_share: float
     lines: int
+    stride: int
 
 
 def generate(
@@ -101,15 +107,19 @@ def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, 
     share = CHESS960_SHARE * plays_chess960 if recipe.chess960_share is None else recipe.chess960_share
     limits = recipe.limits or stored.get("limits", DEFAULT_LIMITS)
     seed = stored.get("seed", random.getrandbits(48)) if recipe.seed is None else recipe.seed
+    stride = stored.get("stride", 0) if recipe.stride is None else recipe.stride
+    if not all(type(number) is int for number in (seed, lines, stride)):
+        raise DataError(f"{os.fspath(path)} has a damaged header")
     if not isinstance(limits, dict) or not all(key.isalpha() and type(limits[key]) is int for key in limits):
         raise DataError(f"{os.fspath(path)} has a damaged header")
-    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed, "lines": lines}
+    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed, "lines": lines, "stride": stride}
     for key, value in description.items():
         if stored.get(key, value) != value:
             raise DataError(f"{os.fspath(path)} was made with {key} {stored[key]}, not {value}: name another file")
     description |= {"options": dict(recipe.options), "chess960": share, "random_moves": recipe.random_move_share}
     go = " ".join(f"{key} {value}" for key, value in limits.items())
-    return _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share, lines), description
+    plan = _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share, lines, stride)
+    return plan, description
 
 
 def _meet_teacher(recipe: Recipe) -> tuple[str, set[str]]:
@@ -174,34 +184,51 @@ def _play_game(plan: _Plan, teacher: Client, board: Board, answer: Answer, rng: 
     scores: list[int] = []
     referee, last_ply = _Referee(board.ply()), board.ply() + MAX_PLIES
     even = plan.lines > 1 and rng.random() < EVEN_SHARE
-    last_clock = EVEN_SHUFFLE_PLIES if even else 100
+    last_clock, fewest_men = (EVEN_SHUFFLE_PLIES, rng.randint(*EVEN_FEWEST_MEN)) if even else (100, 0)
     while True:
         move, cp = _legal_move(board, answer.move), answer.cp
-        result = referee.judge(answer, board.turn)
+        result = referee.judge(answer, board.turn, board.ply())
+        if result is None and board.occupied.bit_count() < fewest_men:
+            result = DRAWN
         score = NO_SCORE if cp is None else cp if -MAX_SCORE < cp < MAX_SCORE else MAX_SCORE if cp > 0 else -MAX_SCORE
         best, others = move, side_lines(answer.output) if plan.lines > 1 else []
         if result is None and rng.random() < plan.random_move_share:
             move = rng.choice(board.legal_moves)
         elif even and others and cp is not None and cp > EVEN_LEAD:
-            move = _legal_move(board, most_even_move(others))
+            level = most_even_move(others, EVEN_LEAD if plan.stride else MAX_SCORE)
+            move = _legal_move(board, level) if level else rng.choice(board.legal_moves)
         if move is not best and (best.promotion or board.is_capture(best)):
             score = NO_SCORE  # the trainer tells a position that is not quiet by its move, which is lost here
         for side_move, side_score in side_labels(others, board.occupied):
             moves.append(side_move)
             scores.append(side_score)
-        moves.append(games.pack_move(move))
-        scores.append(score)
-        board.push(move)
-        clock = board.halfmove_clock
-        if outcome := board.outcome():
-            result = DRAWN if outcome.winner is None else WHITE_WON if outcome.winner else BLACK_WON
-        elif result is None and (board.ply() == last_ply or clock >= last_clock or board.is_repetition(3)):
-            result = DRAWN
-        if result is not None:
-            return Game(number, fen, result, moves, scores)
+        trailing = even and cp is not None and cp < -EVEN_LEAD
+        for step in _stride(board, move, plan.stride, rng if trailing else None):
+            moves.append(games.pack_move(step))
+            scores.append(score)
+            score = NO_SCORE
+            board.push(step)
+            if outcome := board.outcome():
+                result = DRAWN if outcome.winner is None else WHITE_WON if outcome.winner else BLACK_WON
+            elif board.ply() == last_ply or board.halfmove_clock >= last_clock or board.is_repetition(3):
+                result = DRAWN if result is None else result
+            if result is not None:
+                return Game(number, fen, result, moves, scores)
         # Nothing before a capture or a pawn's move can repeat, so the teacher need not replay it.
-        position = f"{position} {move.uci()}" if clock else _position(board)
+        position = f"{position} {move.uci()}" if board.halfmove_clock and not plan.stride else _position(board)
         answer = teacher.search(position, plan.limits, SEARCH_TIMEOUT)
+
+
+_strider = functools.cache(lambda _thread: Strider())
+
+
+def _stride(board: Board, move: Move, depth: int, careless: random.Random | None) -> Iterator[Move]:
+    """The moves up to the next label, each played before the next is asked for. `careless` picks the first reply."""
+    yield move
+    if depth:
+        if careless:
+            yield careless.choice(board.legal_moves)
+        yield from _strider(threading.get_ident()).best_line(board, depth)
 
 
 def _legal_move(board: Board, text: str) -> Move:
@@ -215,19 +242,20 @@ class _Referee:
     """Ends a game once the scores leave nothing to learn from it."""
 
     def __init__(self, ply: int) -> None:
-        self._ply = ply
+        self._ply = ply - 1
         self._level = 0  # plies in a row
         self._lead = 0  # plies in a row, negative for Black
 
-    def judge(self, answer: Answer, white: bool) -> int | None:
-        self._ply += 1
+    def judge(self, answer: Answer, white: bool, ply: int) -> int | None:
+        plies, self._ply = ply - self._ply, ply
         if answer.cp is None:
             if not answer.mate:
                 return None
             return WHITE_WON if (answer.mate > 0) == white else BLACK_WON
         cp = answer.cp if white else -answer.cp
-        self._level = self._level + 1 if -DRAWN_SCORE <= cp <= DRAWN_SCORE else 0
-        self._lead = max(self._lead, 0) + 1 if cp > WON_SCORE else min(self._lead, 0) - 1 if cp < -WON_SCORE else 0
+        self._level = self._level + plies if -DRAWN_SCORE <= cp <= DRAWN_SCORE else 0
+        sign = (cp > WON_SCORE) - (cp < -WON_SCORE)
+        self._lead = sign * (max(sign * self._lead, 0) + plies)
         if abs(self._lead) >= WON_PLIES:
             return WHITE_WON if cp > 0 else BLACK_WON
-        return DRAWN if self._level >= DRAWN_PLIES and self._ply > DRAWN_FROM_PLY else None
+        return DRAWN if self._level >= DRAWN_PLIES and ply >= DRAWN_FROM_PLY else None

@@ -30,7 +30,8 @@ class Dataset:
     def __init__(self, paths: Sequence[str], limit: int | None = None, counts: Sequence[int] | None = None) -> None:
         self._paths = paths
         parts = []
-        for number, (path, wanted) in enumerate(zip(paths, counts or [None] * len(paths), strict=True)):
+        for number, path in enumerate(paths):
+            wanted = counts[number] if counts else None
             records = itertools.islice(games.record_offsets(path), wanted)
             parts.append(np.fromiter(((offset, size, number) for offset, size in records), _PLACE))
             if wanted is not None and len(parts[-1]) < wanted:

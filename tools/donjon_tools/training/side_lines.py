@@ -35,9 +35,10 @@ def side_labels(lines: list[SideLine], occupied: int) -> list[tuple[int, int]]:
     return labels
 
 
-def most_even_move(lines: list[SideLine]) -> str:
-    """The first move of the line whose score is nearest to zero."""
-    return min(lines, key=lambda line: abs(int(line[0])))[1].decode()
+def most_even_move(lines: list[SideLine], widest: int) -> str | None:
+    """The first move of the line whose score is nearest to zero, if that is within `widest` centipawns."""
+    score, move, _ = min(lines, key=lambda line: abs(int(line[0])))
+    return move.decode() if abs(int(score)) <= widest else None
 
 
 @functools.cache

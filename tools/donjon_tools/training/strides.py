@@ -1,0 +1,35 @@
+"""Donjon's own moves between two labels.
+
+Neighbouring positions of a game teach much the same, and a label costs more than several shallow moves. The end of a
+best line is also the kind of position whose evaluation decides a search.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from donjon import Board, Move
+from donjon.core.cpu import native
+from donjon.limits import Limits
+from donjon.network import SHIPPED_NETWORK, read_network
+
+if TYPE_CHECKING:
+    from donjon.core import native_baseline as _native
+else:
+    _native = native()
+
+MAX_STRIDE = 20
+
+
+class Strider:
+    """Searches in the caller's thread: handing so short a search to another would cost as much again."""
+
+    def __init__(self) -> None:
+        file = read_network(SHIPPED_NETWORK)
+        self._core = _native.Core(_native.Network(file.width, file.zones, file.weights))
+
+    def best_line(self, board: Board, depth: int) -> Sequence[Move]:
+        """The board must have a legal move."""
+        self._core.prepare(board, dict.fromkeys(board.legal_moves, 0), Limits(depth=depth), 0, None)
+        self._core.run(0)
+        lines, *_ = self._core.finish()
+        return lines[0][-1]
