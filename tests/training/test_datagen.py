@@ -125,3 +125,12 @@ def test_a_rerun_after_a_kill_goes_on_with_new_games(cli, tmp_path):
     assert done.stdout == f"{out} holds {total:,} positions in {len(after)} games\n"
     assert json.dumps(read_header(out).description).startswith('{"teacher": "Mock", "limits": {"nodes": 500}, "seed": ')
     assert {line for _, line in logged(tmp_path / "log") if line.startswith("go")} == {"go nodes 500"}
+
+
+def test_with_a_stride_only_the_positions_that_the_teacher_saw_are_labelled(label, tmp_path):
+    games = label(("--log", tmp_path / "log", "--white-score", 30), 300, stride=3, random_move_share=0)
+    shown = [line.split()[2] for _, line in logged(tmp_path / "log") if line.startswith("position")]
+    plies = [(board.board_fen(), score) for g in games for (board, _), score in zip(replay(g), g.scores, strict=True)]
+    assert [fen for fen, score in plies if score != NO_SCORE] == shown
+    assert len(shown) < len(plies) / 2
+    assert read_header(tmp_path / "g").description["stride"] == 3

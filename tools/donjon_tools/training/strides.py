@@ -18,6 +18,7 @@ else:
     _native = native()
 
 MAX_STRIDE = 20
+HASH_MEGABYTES = 1  # small enough to stay in the processor's cache
 
 
 class Strider:
@@ -26,6 +27,7 @@ class Strider:
     def __init__(self) -> None:
         file = read_network(SHIPPED_NETWORK)
         self._core = _native.Core(_native.Network(file.width, file.zones, file.weights))
+        self._core.resize_table(HASH_MEGABYTES)
 
     def best_line(self, board: Board, depth: int) -> Sequence[Move]:
         """The board must have a legal move."""
