@@ -136,9 +136,14 @@ cdef inline void catch_up(Evaluator* evaluator, const Position* pos, int colour)
         apply_changes(&evaluator.weights, step, colour)
 
 
-cdef inline int network_score(Evaluator* evaluator, const Position* pos) noexcept nogil:
-    """For the side to move in `pos`, which is the position at the end of the line."""
+cdef inline void update_sums(Evaluator* evaluator, const Position* pos) noexcept nogil:
+    """`pos` is the position at the end of the line."""
     catch_up(evaluator, pos, WHITE)
     catch_up(evaluator, pos, BLACK)
+
+
+cdef inline int network_score(Evaluator* evaluator, const Position* pos) noexcept nogil:
+    """For the side to move."""
+    update_sums(evaluator, pos)
     return network_output(&evaluator.weights, evaluator.top.sums[pos.side], evaluator.top.sums[pos.side ^ 1],
                           output_bucket(count(occupied_squares(pos))))

@@ -53,7 +53,11 @@ static inline int dj_count(uint64_t bits) {
 #elif defined(_MSC_VER)
 #define dj_prefetch __prefetch
 #else
-#define dj_prefetch __builtin_prefetch
+/* GCC drops every call to a function that only prefetches, as having no effect. The empty statement is one. */
+static inline void dj_prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
 #endif
 
 #endif

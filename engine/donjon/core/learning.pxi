@@ -24,7 +24,7 @@ cdef inline void learn_from_stored_cutoff(Worker* worker, Frame* frame, const No
     cdef const Position* pos = &frame.pos
     cdef PackedMove move = node.known.move
     if move != NO_MOVE and node.known.score >= node.beta and not is_noisy(pos, move) and is_legal(pos, move):
-        frame.threats = attacked_squares(pos, pos.side ^ 1, occupied_squares(pos))
+        frame.threats = threatened_squares(pos)
         teach_quiet(worker, frame, move, bonus_for(node.depth))
 
 

@@ -49,6 +49,7 @@ cdef inline void play_null(Worker* worker, Frame* frame) noexcept nogil:
     cdef Frame* child = frame + 1
     note_move(worker, frame, NO_MOVE, PIECE_SQUARES)
     frame.move_is_quiet = False
+    prefetch(cluster_for(&worker.table, frame.pos.key ^ SIDE_KEY))
     make_null_move(&frame.pos, &child.pos)
     worker.keys[REMEMBERED_PLIES + child.ply] = child.pos.key
 
@@ -73,6 +74,25 @@ cdef inline bint is_drawn(const Worker* worker, const Frame* frame) noexcept nog
                 return True
             seen = True
     return is_dead(pos)
+
+
+cdef inline bint can_repeat(const Frame* frame) noexcept nogil:
+    """Whether one move returns to a position after the root, so that the side to move has a draw in hand."""
+    cdef const Position* pos = &frame.pos
+    cdef const Position* earlier
+    cdef int us = pos.side, back, origin, target, piece
+    cdef Bitboard left
+    for back in range(3, min(pos.reversible + 1, frame.ply), 2):
+        earlier = &(frame - back).pos
+        left = earlier.by_colour[us] & ~pos.by_colour[us]
+        if earlier.by_colour[us ^ 1] == pos.by_colour[us ^ 1] and left:
+            origin = lowest(pos.by_colour[us] & ~earlier.by_colour[us])
+            target = lowest(left)
+            piece = pos.board[origin]
+            if (pos.key ^ SIDE_KEY ^ PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target] == earlier.key
+                    and has(piece_attacks(type_of(piece), origin, occupied_squares(pos)), target)):
+                return True
+    return False
 
 
 cdef inline int noise_for(const Shared* shared, u64 key) noexcept nogil:

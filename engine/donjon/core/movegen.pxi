@@ -123,7 +123,8 @@ cdef inline void generate_piece_moves(const Position* pos, Sink* sink, int king,
         emit_from(sink, origin, piece_attacks(QUEEN, origin, occupied) & LINE[king][origin] & targets)
 
 
-cdef inline void generate(const Position* pos, Sink* sink, int which) noexcept nogil:
+cdef inline void generate(const Position* pos, Sink* sink, int which, Bitboard threats) noexcept nogil:
+    """`threats` is `threatened_squares`, or 0 where the caller does not have it."""
     cdef int us = pos.side, king = king_square(pos, us), rook
     cdef Bitboard occupied = occupied_squares(pos), allowed, rooks
     cdef Bitboard targets = (pos.by_colour[us ^ 1] if which & NOISY else 0) | (~occupied if which & QUIET else 0)
@@ -133,7 +134,7 @@ cdef inline void generate(const Position* pos, Sink* sink, int which) noexcept n
         generate_piece_moves(pos, sink, king, targets & allowed)
     targets &= KING_ATTACKS[king]
     if targets:
-        emit_from(sink, king, targets & ~attacked_squares(pos, us ^ 1, occupied ^ bit(king)))
+        emit_from(sink, king, targets & ~(threats or threatened_squares(pos)))
     if which & QUIET and not pos.checkers:
         rooks = pos.castling & pos.by_colour[us]
         while rooks:
@@ -142,18 +143,22 @@ cdef inline void generate(const Position* pos, Sink* sink, int which) noexcept n
                 emit(sink, pack_move(king, rook, CASTLING))
 
 
-cdef inline int list_moves(const Position* pos, PackedMove* moves, int which) noexcept nogil:
-    """Fill `moves`, which has room for MAX_MOVES, and say how many there are."""
+cdef inline int list_moves_under(const Position* pos, PackedMove* moves, int which, Bitboard threats) noexcept nogil:
     cdef MoveWriter writer
     writer.end = moves
-    generate(pos, &writer, which)
+    generate(pos, &writer, which, threats)
     return <int>(writer.end - moves)
+
+
+cdef inline int list_moves(const Position* pos, PackedMove* moves, int which) noexcept nogil:
+    """Fill `moves`, which has room for MAX_MOVES, and say how many there are."""
+    return list_moves_under(pos, moves, which, 0)
 
 
 cdef inline int count_moves(const Position* pos) noexcept nogil:
     cdef MoveCounter counter
     counter.total = 0
-    generate(pos, &counter, EVERY_MOVE)
+    generate(pos, &counter, EVERY_MOVE, 0)
     return <int>counter.total
 
 

@@ -1,4 +1,5 @@
 # Hands out moves, likeliest first, and generates each kind only when it is reached.
+# It asks for a move's hash entry well before the move is played: the wait for memory is a quarter of a node's time.
 # Its lists are in the frame: a search of the same frame may run only before the hash move is done.
 
 cdef enum:
@@ -23,6 +24,7 @@ ctypedef struct Picker:
     bint sift  # whether captures that lose material are put off to the end
     PackedMove hash_move
     PackedMove killer
+    PackedMove next_quiet
     PackedMove bad[MAX_BAD_NOISY]
 
 
@@ -33,7 +35,7 @@ cdef inline void start_picking(Picker* picker, const Frame* frame, PackedMove ha
         hash_move = NO_MOVE
     picker.stage = HASH_MOVE if hash_move != NO_MOVE else LIST_NOISY
     picker.hash_move = hash_move
-    picker.killer = NO_MOVE
+    picker.killer = picker.next_quiet = NO_MOVE
     picker.skip_quiet = noisy_only
     picker.sift = not noisy_only
     picker.bad_count = picker.bad_taken = picker.remaining = 0
@@ -53,12 +55,21 @@ cdef inline PackedMove take_best(Picker* picker, Frame* frame) noexcept nogil:
     return move
 
 
+cdef inline PackedMove take_quiet(Picker* picker, Worker* worker, Frame* frame) noexcept nogil:
+    """The move that was chosen last time, so that its entry has had a whole move's search to arrive."""
+    cdef PackedMove move = picker.next_quiet
+    picker.next_quiet = take_best(picker, frame) if picker.remaining else NO_MOVE
+    prefetch_entry(worker, &frame.pos, picker.next_quiet)
+    return move
+
+
 cdef inline int list_noisy(Worker* worker, Frame* frame) noexcept nogil:
     cdef const Position* pos = &frame.pos
     cdef int place, gain, total = list_moves(pos, frame.moves, NOISY)
     cdef PackedMove move
     for place in range(total):
         move = frame.moves[place]
+        prefetch_entry(worker, pos, move)
         gain = PIECE_VALUES[captured_type(pos, move)]
         if is_promotion(move):
             gain += PIECE_VALUES[QUEEN] if promoted_type(move) == QUEEN else -PIECE_VALUES[QUEEN]
@@ -69,7 +80,7 @@ cdef inline int list_noisy(Worker* worker, Frame* frame) noexcept nogil:
 cdef inline int list_quiet(Worker* worker, Frame* frame) noexcept nogil:
     cdef const Position* pos = &frame.pos
     cdef int them = pos.side ^ 1, king = king_square(pos, them), place, piece_type, merit
-    cdef int total = list_moves(pos, frame.moves, QUIET)
+    cdef int total = list_moves_under(pos, frame.moves, QUIET, frame.threats)
     cdef Bitboard occupied = occupied_squares(pos), safe = ~frame.threats
     cdef Bitboard[KING + 1] safe_checks
     cdef PackedMove move
@@ -123,8 +134,9 @@ cdef inline PackedMove next_move(Picker* picker, Worker* worker, Frame* frame) n
         if picker.stage == LIST_QUIET:
             picker.remaining = list_quiet(worker, frame)
             picker.stage = QUIET_MOVES
-        while picker.remaining:
-            move = take_best(picker, frame)
+            take_quiet(picker, worker, frame)
+        while picker.next_quiet != NO_MOVE:
+            move = take_quiet(picker, worker, frame)
             if move != picker.hash_move and move != picker.killer:
                 return move
     picker.stage = BAD_NOISY

@@ -44,6 +44,11 @@ cdef inline Bitboard attacked_squares(const Position* pos, int colour, Bitboard 
     return squares
 
 
+cdef inline Bitboard threatened_squares(const Position* pos) noexcept nogil:
+    """What the other side attacks, through the king of the side to move as well. Never empty."""
+    return attacked_squares(pos, pos.side ^ 1, occupied_squares(pos) ^ men(pos, pos.side, KING))
+
+
 cdef inline int captured_type(const Position* pos, PackedMove move) noexcept nogil:
     """NO_TYPE where the move takes nothing."""
     if kind_of(move) == EN_PASSANT:

@@ -24,13 +24,15 @@ cdef int quiesce(Window* window, Worker* worker, Frame* frame, int alpha, int be
         worker.seldepth = max(worker.seldepth, frame.ply)
     if is_drawn(worker, frame) or frame.ply >= MAX_PLY:
         return DRAW
+    if Window is OffPv and beta <= DRAW and can_repeat(frame):
+        return DRAW
     recall(&worker.table, pos, frame.ply, &known)
     if Window is OffPv and is_settled(pos, &known, beta):
         return known.score
 
     if pos.checkers:
         frame.evaluation = NO_SCORE
-        frame.threats = attacked_squares(pos, pos.side ^ 1, occupied_squares(pos))
+        frame.threats = threatened_squares(pos)
         best = -MATE + frame.ply
     else:
         raw = raw_evaluation(worker, pos, &known)

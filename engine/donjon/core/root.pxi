@@ -205,6 +205,7 @@ cdef void deepen(Worker* worker) noexcept nogil:
     cdef Shared* shared = worker.shared
     cdef int lines = min(shared.lines, worker.root_count), line, stable_depths = 0, trend = 0
     cdef PackedMove last_best = NO_MOVE
+    cdef Proof proof = Proof(moves=2, cost=PROOF_GROWTH * worker.root_count)
     start_line(&worker.evaluator, &root_frame(worker).pos)
     order_first_depth(worker)
     while worker.root_depth < (shared.budget.depth if worker.is_main else DEEPEST):
@@ -228,6 +229,7 @@ cdef void deepen(Worker* worker) noexcept nogil:
         if (load_shared(&shared.stop) or has_found_mate(worker)
                 or not should_deepen(worker, stable_depths, trend - worker.results[0].score)):
             break
+        seek_short_mate(worker, &proof)
     store_shared(&worker.published_nodes, worker.nodes)
     if worker.is_main:
         store_shared(&shared.stop, True)

@@ -255,7 +255,7 @@ cdef inline void open_node(Node* node, int alpha, int beta, int depth, bint on_p
 cdef inline void prepare_moves(Frame* frame, Node* node) noexcept nogil:
     cdef const Position* pos = &frame.pos
     node.hash_move_is_noisy = node.known.move != NO_MOVE and is_noisy(pos, node.known.move)
-    frame.threats = attacked_squares(pos, pos.side ^ 1, occupied_squares(pos))
+    frame.threats = threatened_squares(pos)
     (frame + 1).killer = NO_MOVE
     (frame + 2).cutoffs = 0
 
@@ -271,6 +271,8 @@ cdef int search(Window* window, Worker* worker, Frame* frame, int alpha, int bet
         frame.pv_length = 0
         worker.seldepth = max(worker.seldepth, frame.ply)
     if is_drawn(worker, frame) or frame.ply >= MAX_PLY or worker.aborted:
+        return DRAW
+    if Window is OffPv and beta <= DRAW and is_whole and can_repeat(frame):
         return DRAW
 
     # Nothing here can beat a mate that is nearer the root.
@@ -290,6 +292,8 @@ cdef int search(Window* window, Worker* worker, Frame* frame, int alpha, int bet
             if score != NO_SCORE:
                 return score
     node.known.move = legal_or_none(pos, node.known.move)
+    prefetch_entry(worker, pos, node.known.move)
+    prefetch_entry(worker, pos, frame.killer)
 
     appraise(worker, frame, &node)
     if Window is OffPv and is_whole and not pos.checkers:

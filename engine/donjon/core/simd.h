@@ -49,6 +49,17 @@ typedef __m256i dj_sums;
 #define dj_dot(sums, a, b) _mm256_add_epi32(sums, _mm256_madd_epi16(a, b))
 #define dj_add_sums _mm256_add_epi32
 
+static inline int32_t dj_largest(const int32_t *keys, int count) {
+    const __m256i least = _mm256_set1_epi32(INT32_MIN), places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    int at = (count - 1) & ~7;
+    __m256i wanted = _mm256_cmpgt_epi32(_mm256_set1_epi32(count - at), places);
+    __m256i best = _mm256_blendv_epi8(least, dj_load(keys + at), wanted);
+    while (at) best = _mm256_max_epi32(best, dj_load(keys + (at -= 8)));
+    __m128i four = _mm_max_epi32(_mm256_castsi256_si128(best), _mm256_extracti128_si256(best, 1));
+    __m128i two = _mm_max_epi32(four, _mm_shuffle_epi32(four, 0x4E));
+    return _mm_cvtsi128_si32(_mm_max_epi32(two, _mm_shuffle_epi32(two, 0xB1)));
+}
+
 #elif defined(DONJON_NEON)
 
 #include <arm_neon.h>
@@ -102,7 +113,7 @@ static inline int32_t dj_total(dj_sums sums) {
 }
 #endif
 
-#if !defined(DONJON_AVX512)
+#if !defined(DONJON_AVX512) && !defined(DONJON_AVX2)
 static inline int32_t dj_largest(const int32_t *keys, int count) {
     int32_t best = keys[0];
     for (int at = 1; at < count; at++) best = keys[at] > best ? keys[at] : best;
