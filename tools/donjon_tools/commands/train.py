@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--epochs", type=integer(1, 10_000), default=usual.epochs, metavar="N", help="passes (default: %(default)s)")
     add("--positions", type=count, metavar="N", help="use only the first N of the data")
     add("--rate", type=number(1e-9, 1), default=usual.rate, help="the top learning rate (default: %(default)s)")
+    add("--decay", type=number(0, 1), default=usual.decay, help="of the weights, as in AdamW (default: %(default)s)")
     add("--batch", type=count, default=usual.batch, metavar="N", help="positions a step (default: %(default)s)")
     add(
         "--result-share",

@@ -2,6 +2,9 @@
 # learnt in one zone serves in the others. The state is three matrices (weights, and two moments), each with the rows
 # of the weights and then the shared rows.
 
+cdef enum:
+    ZONE_DECAY = 3  # a zone's own part sees less data than the shared one, and so decays this much faster
+
 ctypedef struct Step:
     float rate
     float keep  # what weight decay leaves
@@ -27,6 +30,7 @@ def adam_step(float[:, :, ::1] state not None, float[:, :, ::1] gradients not No
     cdef int width = <int>weights.shape[1], rows = <int>weights.shape[0], zones = rows // INPUTS
     cdef int index, zone, row, copy
     cdef Step step = Step(rate, 1 - rate * decay, scale)
+    cdef Step zone_step = Step(rate, max(1 - rate * decay * ZONE_DECAY, 0), scale)
     cdef float[MAX_WIDTH] shared_gradient
     cdef float* gradient
     cdef float limit
@@ -44,7 +48,8 @@ def adam_step(float[:, :, ::1] state not None, float[:, :, ::1] gradients not No
                 for copy in range(1, gradients.shape[0]):
                     add_floats(width, gradient, &gradients[copy, row, 0])
                     memset(&gradients[copy, row, 0], 0, width * sizeof(float))
-                step_row(width, &step, limit, gradient, &state[0, row, 0], &state[1, row, 0], &state[2, row, 0])
+                step_row(width, &zone_step if index < INPUTS and zones > 1 else &step, limit, gradient,
+                         &state[0, row, 0], &state[1, row, 0], &state[2, row, 0])
                 add_floats(width, shared_gradient, gradient)
                 memset(gradient, 0, width * sizeof(float))
                 memcpy(&weights[row, 0], &state[0, row, 0], width * sizeof(float))

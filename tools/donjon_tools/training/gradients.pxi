@@ -1,6 +1,9 @@
 # The network in floating point, forwards and backwards. The weights are one matrix, `width` wide, with these rows:
 # the inputs; the hidden bias; two for each output bucket; the output biases; and three spare rows of zeros.
 
+# An error counts squared up to this size, and linearly beyond: most large ones are tactics, which it cannot learn.
+cdef float LARGE_MISS = 0.08
+
 ctypedef struct Pass:
     const float* weights
     float* gradient  # NULL where only the loss is wanted
@@ -87,13 +90,13 @@ cdef inline void sum_inputs(const Pass* job, const Family* family, float* base) 
 
 
 cdef double pass_family(const Pass* job, const Family* family, const Member* members, float* scratch) noexcept nogil:
-    """The sum of the squared errors in the expected result. Their gradient is added to the job's."""
+    """The sum of the Huber losses in the expected result. Their gradient is added to the job's."""
     cdef int width = job.width, colour, index
     cdef float* base = scratch
     cdef float* hidden = scratch + 2 * width
     cdef float* to_base = scratch + 4 * width
     cdef const Member* member
-    cdef float predicted, result, miss
+    cdef float predicted, result, miss, pull
     cdef double loss = 0
     sum_inputs(job, family, base)
     memset(to_base, 0, 2 * width * sizeof(float))
@@ -102,9 +105,10 @@ cdef double pass_family(const Pass* job, const Family* family, const Member* mem
         predicted = sigmoid(forward_member(job, member, base, hidden))
         result = (2 - family.result if member.side else family.result) * <float>0.5
         miss = predicted - (1 - job.result_share) * sigmoid(member.score / job.score_scale) - job.result_share * result
-        loss += miss * miss
+        pull = min(max(miss, -LARGE_MISS), LARGE_MISS)
+        loss += pull * (2 * miss - pull)
         if job.gradient != NULL:
-            backward_member(job, member, 2 * miss * predicted * (1 - predicted), hidden, to_base)
+            backward_member(job, member, 2 * pull * predicted * (1 - predicted), hidden, to_base)
     if job.gradient != NULL:
         for colour in range(2):
             add_floats(width, job.gradient + job.bias_row * width, to_base + colour * width)

@@ -11,7 +11,8 @@ class Settings(NamedTuple):
     features: str = "king-zones"
     width: int = 256
     epochs: int = 8
-    rate: float = 0.004
+    rate: float = 0.006
+    decay: float = 0.1
     batch: int = 16384
     result_share: float = 0.0
     positions: int | None = None

@@ -21,7 +21,6 @@ from donjon_tools.training.plot import plot_loss
 from donjon_tools.training.settings import Settings
 
 TEACHER_SCALE = 160.0  # centipawns for an output of 1.0, which is an expected result of 73%
-WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 200
 LAST_RATE_SHARE = 0.01
 CHECKPOINT_SECONDS = 30.0
@@ -32,7 +31,7 @@ TEACHER_CURVE = WinCurve(round(100 * SCORE_SCALE / TEACHER_SCALE), 80)
 
 
 class Status(NamedTuple):
-    """How far a run is. Losses are mean squared errors in the expected result."""
+    """How far a run is. Losses are mean Huber losses in the expected result."""
 
     positions: int  # of the data, counted again in each epoch
     total: int
@@ -137,7 +136,7 @@ class _Run:
 
         def update(part: int) -> None:
             scale = 1 / max(sum(counts), 1)
-            adam_step(self._state, self._gradients, self.weights, rate, WEIGHT_DECAY, scale, part, threads)
+            adam_step(self._state, self._gradients, self.weights, rate, settings.decay, scale, part, threads)
 
         list(self._map(update, range(threads)))
         return float(sum(losses))
