@@ -7,12 +7,14 @@ COMPILED := $(wildcard $(foreach folder,engine/donjon/core tools/donjon_tools/tr
 	$(addprefix $(folder)/*.,pyx pxi pxd h toml)))
 CYTHON := $(filter %.pyx %.pxi %.pxd,$(COMPILED))
 BUILD := $(BIN)/python setup.py --quiet build_ext --inplace
+SANITIZED = LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	PYTHONPATH=$(abspath build/debug) $(BIN)/python
 export DONJON_TEST_DATA ?= $(wildcard ../shared/data)
 
-.PHONY: help run test lint build quick bench profile debug clean
+.PHONY: help run test lint build quick bench profile debug windows arm old-x86 pythons clean
 
 help: ## list the targets
-	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
 
 run: $(VENV)/built ## analyse a position
 	$(BIN)/donjon analyse --moves e4 e5 Nf3 Nc6 Bb5 --time 2
@@ -23,7 +25,7 @@ test: $(VENV)/built $(VENV)/developing ## run the tests; ARGS go to pytest
 lint: $(VENV)/built $(VENV)/developing ## ruff, cython-lint and mypy
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(CYTHON)
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON)
 	$(BIN)/mypy
 
 build: $(VENV)/built ## compile every CPU level in place
@@ -36,6 +38,18 @@ bench: $(VENV)/built ## the node count for a commit's `Bench:` line
 
 profile: $(VENV)/built ## where the bench spends its time (needs perf)
 	$(BIN)/python bench/profile_search.py
+
+debug: $(VENV)/built $(VENV)/developing ## the tests and a storm, under AddressSanitizer and UBSan (Linux, GCC)
+	DONJON_DEBUG=1 $(BIN)/python setup.py --quiet build --build-lib build/debug
+	$(SANITIZED) -m pytest $(ARGS)
+	$(SANITIZED) -m tests.uci.storm --commands 5000
+
+windows: $(VENV)/built ## cross-compile, and run under Wine
+arm: $(VENV)/built ## cross-compile for aarch64, and run under QEMU
+old-x86: $(VENV)/built ## run under QEMU on a processor without AVX2
+pythons: $(VENV)/built ## install and run on newer Pythons
+windows arm old-x86 pythons:
+	.ci/elsewhere $@
 
 clean: ## remove what was built, and .venv
 	rm -rf $(VENV) build dist *.egg-info

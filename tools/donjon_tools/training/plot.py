@@ -12,7 +12,7 @@ def plot_loss(history: Sequence[tuple[int, float, float]], path: str) -> None:
     positions, training, held_out = zip(*history, strict=True)
     millions = [count / 1e6 for count in positions]
     figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes = figure.add_subplot(xlabel="positions seen, millions", ylabel="mean squared error", yscale="log")
+    axes = figure.add_subplot(xlabel="positions seen, millions", ylabel="Huber loss", yscale="log")
     axes.plot(millions, training, label="training")
     axes.plot(millions, held_out, label="held-out games", drawstyle="steps-post")
     axes.grid(which="both", alpha=0.3)
