@@ -15,6 +15,7 @@ cdef Bitboard[64] DIAGONALS
 cdef Bitboard[64] STRAIGHTS
 cdef Bitboard[64][64] BETWEEN  # both ends left out
 cdef Bitboard[64][64] LINE  # from edge to edge; empty where the squares are not in line
+cdef Bitboard[64][ROOK + 1] REACH_TO_NEIGHBOURS  # from where a piece could attack a square next to this one
 cdef Slider[64] BISHOP_SLIDERS
 cdef Slider[64] ROOK_SLIDERS
 cdef Bitboard[5248] BISHOP_TABLE
@@ -111,6 +112,11 @@ cdef void fill_attack_tables() noexcept nogil:
                 if has(piece_attacks(piece_type, a, 0), b):
                     BETWEEN[a][b] = piece_attacks(piece_type, a, bit(b)) & piece_attacks(piece_type, b, bit(a))
                     LINE[a][b] = piece_attacks(piece_type, a, 0) & piece_attacks(piece_type, b, 0) | bit(a) | bit(b)
+    for a in range(64):
+        for b in range(64):
+            for piece_type in range(KNIGHT, ROOK + 1):
+                if piece_attacks(piece_type, b, 0) & KING_ATTACKS[a]:
+                    REACH_TO_NEIGHBOURS[a][piece_type] |= bit(b)
 
 
 fill_attack_tables()

@@ -134,7 +134,7 @@ cdef inline void generate(const Position* pos, Sink* sink, int which, Bitboard t
         generate_piece_moves(pos, sink, king, targets & allowed)
     targets &= KING_ATTACKS[king]
     if targets:
-        emit_from(sink, king, targets & ~(threats or threatened_squares(pos)))
+        emit_from(sink, king, targets & ~(threats or threats_around(pos, king)))
     if which & QUIET and not pos.checkers:
         rooks = pos.castling & pos.by_colour[us]
         while rooks:

@@ -7,8 +7,18 @@ cdef enum:
     DEEPEST_PERFT = 64
 
 
-cdef u64 count_leaves(const Position* pos, int depth) noexcept nogil:
+# Inlining everything into this one function makes perft a fifth faster. In the search it would cost more than it gave.
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    static uint64_t dj_count_leaves(const void *, int) __attribute__((flatten));
+    #endif
+    """
+
+
+cdef u64 count_leaves "dj_count_leaves"(const void* position, int depth) noexcept nogil:
     """`depth` is at least 2."""
+    cdef const Position* pos = <const Position*>position
     cdef PackedMove[MAX_MOVES] moves
     cdef Position after
     cdef u64 leaves = 0

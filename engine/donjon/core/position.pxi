@@ -30,23 +30,36 @@ cdef inline Bitboard attackers(const Position* pos, int colour, int square, Bitb
         | rook_attacks(square, occupied) & straight_sliders(pos))
 
 
-cdef inline Bitboard attacked_squares(const Position* pos, int colour, Bitboard occupied) noexcept nogil:
-    cdef Bitboard squares = all_pawn_attacks(colour, men(pos, colour, PAWN)) | KING_ATTACKS[king_square(pos, colour)]
-    cdef Bitboard rest = men(pos, colour, KNIGHT)
+cdef inline Bitboard threats_by(const Position* pos, Bitboard knights, Bitboard diagonal,
+                                Bitboard straight) noexcept nogil:
+    """What the other side attacks with its pawns, its king and those of these men that are its own. Never empty.
+
+    Sliders attack through the king of the side to move.
+    """
+    cdef int them = pos.side ^ 1
+    cdef Bitboard occupied = occupied_squares(pos) ^ men(pos, pos.side, KING)
+    cdef Bitboard squares = all_pawn_attacks(them, men(pos, them, PAWN)) | KING_ATTACKS[king_square(pos, them)]
+    cdef Bitboard rest = knights & pos.by_colour[them]
     while rest:
         squares |= KNIGHT_ATTACKS[pop_lowest(&rest)]
-    rest = diagonal_sliders(pos) & pos.by_colour[colour]
+    rest = diagonal & pos.by_colour[them]
     while rest:
         squares |= bishop_attacks(pop_lowest(&rest), occupied)
-    rest = straight_sliders(pos) & pos.by_colour[colour]
+    rest = straight & pos.by_colour[them]
     while rest:
         squares |= rook_attacks(pop_lowest(&rest), occupied)
     return squares
 
 
 cdef inline Bitboard threatened_squares(const Position* pos) noexcept nogil:
-    """What the other side attacks, through the king of the side to move as well. Never empty."""
-    return attacked_squares(pos, pos.side ^ 1, occupied_squares(pos) ^ men(pos, pos.side, KING))
+    return threats_by(pos, pos.by_type[KNIGHT], diagonal_sliders(pos), straight_sliders(pos))
+
+
+cdef inline Bitboard threats_around(const Position* pos, int king) noexcept nogil:
+    """`threatened_squares`, right only for the squares next to `king`."""
+    cdef const Bitboard* reach = REACH_TO_NEIGHBOURS[king]
+    return threats_by(pos, pos.by_type[KNIGHT] & reach[KNIGHT], diagonal_sliders(pos) & reach[BISHOP],
+                      straight_sliders(pos) & reach[ROOK])
 
 
 cdef inline int captured_type(const Position* pos, PackedMove move) noexcept nogil:
