@@ -80,6 +80,6 @@ def test_a_bare_king_is_mated_without_tables(men, seed):
             break
     board = Board((oracle.mirror() if seed % 2 else oracle).fen())
     with Engine() as engine:
-        while not board.is_game_over(claim_draw=True):
+        while not (board.is_game_over() or board.is_repetition(3) or board.is_fifty_moves()):
             board.push(engine.play(board, nodes=100_000 if men == "BN" else 20_000))
     assert board.is_checkmate(), board.root()
