@@ -47,16 +47,14 @@ class Process:
         """Send the lines, and wait until their work is done."""
         self.exchange("\n".join([*lines, "isready"]), "readyok")
 
-    def search_speed(self, fens: Iterable[str], milliseconds: int) -> float:
-        """Nodes a second over the positions, each searched afresh, by the engine's last count and its time."""
-        nodes = elapsed = 0
-        for fen in fens:
-            self.prepare("ucinewgame", f"position fen {fen}")
-            lines, _ = self.exchange(f"go movetime {milliseconds}", "bestmove")
-            if counted := [words for words in map(str.split, lines) if "nodes" in words and "time" in words]:
-                nodes += int(counted[-1][counted[-1].index("nodes") + 1])
-                elapsed += int(counted[-1][counted[-1].index("time") + 1])
-        return nodes * 1000 / max(elapsed, 1)
+    def search(self, fen: str, milliseconds: int) -> tuple[int, int]:
+        """Search afresh. Returns the engine's last count of nodes, and its time in milliseconds."""
+        self.prepare("ucinewgame", f"position fen {fen}")
+        lines, _ = self.exchange(f"go movetime {milliseconds}", "bestmove")
+        for words in map(str.split, reversed(lines)):
+            if "nodes" in words and "time" in words:
+                return int(words[words.index("nodes") + 1]), int(words[words.index("time") + 1])
+        return 0, 0
 
     def __enter__(self) -> Self:
         return self
@@ -64,6 +62,15 @@ class Process:
     def __exit__(self, *exception: object) -> None:
         self.process.kill()
         self.process.communicate()
+
+
+def search_speeds(engines: Sequence[Process], fens: Iterable[str], milliseconds: int) -> list[float]:
+    """Each engine's nodes a second. They take turns at each position, so a drift in the machine's speed hits all."""
+    rounds = [[engine.search(fen, milliseconds) for engine in engines] for fen in fens]
+    return [
+        1000 * sum(nodes for nodes, _ in searches) / max(sum(elapsed for _, elapsed in searches), 1)
+        for searches in zip(*rounds, strict=True)
+    ]
 
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:

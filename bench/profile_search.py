@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 
-from measuring import Process, describe, parser_for, print_table
+from measuring import Process, describe, parser_for, print_table, search_speeds
 
 from donjon.benchmark import BENCH_POSITIONS
 
@@ -36,7 +36,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Process(args.engine) as engine:
         record = ["perf", "record", "-q", "-e", "cpu-clock", "-o", f"{folder}/data", "-p", str(engine.process.pid)]
         with subprocess.Popen(record) as recorder:
-            engine.search_speed(BENCH_POSITIONS, args.milliseconds)
+            search_speeds([engine], BENCH_POSITIONS, args.milliseconds)
             recorder.terminate()
         report = ["perf", "report", "-q", "-i", f"{folder}/data", "--stdio", "--fields", "sample,dso,symbol"]
         lines = subprocess.run(report, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()

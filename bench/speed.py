@@ -1,6 +1,8 @@
 """Search speed against Debian's Stockfish and Ethereal: one thread, the bench positions, the same time for each."""
 
-from measuring import PEERS_NOTE, Process, describe, parser_for, peer, print_table
+from contextlib import ExitStack
+
+from measuring import PEERS_NOTE, Process, describe, parser_for, peer, print_table, search_speeds
 
 from donjon.benchmark import BENCH_POSITIONS
 
@@ -11,11 +13,14 @@ def main() -> None:
     parser.add_argument("--ethereal", default="ethereal-chess")
     parser.add_argument("--milliseconds", type=int, default=500, help="for each position")
     args = parser.parse_args()
-    speeds = []
-    for command in (args.engine, peer(args.stockfish), peer(args.ethereal)):
-        with Process(command, {"Threads": 1, "Hash": 16}) as engine:
-            speeds.append((engine.name, engine.search_speed(BENCH_POSITIONS, args.milliseconds)))
-    rows = [(name, f"{speed:,.0f}", f"{speeds[0][1] / speed:.2f}×") for name, speed in speeds]
+    commands = (args.engine, peer(args.stockfish), peer(args.ethereal))
+    with ExitStack() as stack:
+        engines = [stack.enter_context(Process(command, {"Threads": 1, "Hash": 16})) for command in commands]
+        speeds = search_speeds(engines, BENCH_POSITIONS, args.milliseconds)
+    rows = [
+        (engine.name, f"{speed:,.0f}", f"{speeds[0] / speed:.2f}×")
+        for engine, speed in zip(engines, speeds, strict=True)
+    ]
     method = f"{len(BENCH_POSITIONS)} positions, {args.milliseconds} ms each, 16 MB of hash"
     print_table(
         ("Engine", "Nodes a second", "Donjon's ratio"), rows, f"{describe(args.engine)}; {method}. {PEERS_NOTE}"
