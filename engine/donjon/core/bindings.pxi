@@ -33,6 +33,12 @@ cdef Budget budget_for(object limits) except *:
     return budget
 
 
+def time_limits(limits):
+    """The microseconds that a move is planned to take, and the most that it may."""
+    cdef Budget budget = budget_for(limits)
+    return budget.soft_time, budget.hard_time
+
+
 cdef void tell_lines(Worker* worker, const RootMove* lines, int total) noexcept with gil:
     cdef Core core = <Core>worker.shared.owner
     store_shared(&worker.published_nodes, worker.nodes)

@@ -3,11 +3,13 @@
 cdef enum:
     POLL_INTERVAL = 512  # nodes
     FIRST_DEPTH_NODES = 8192  # the first depth may use so many whatever the limits, so that the move is a sane one
+    CLOCK_RESERVE = 100000  # microseconds; a busy system can stall a process for tens of milliseconds
 
 
 cdef void budget_clock(Budget* budget, i64 clock, i64 increment, i64 moves_to_go, i64 overhead) noexcept nogil:
     """Plan a move's time. The increment is paid after the move, so it never raises the hard limit."""
-    cdef i64 usable = max(clock - overhead, 0), horizon = MOVES_TO_PLAN, ceiling = usable // 2
+    cdef i64 left = max(clock - overhead, 0), usable = max(left - CLOCK_RESERVE, left // 8)
+    cdef i64 horizon = MOVES_TO_PLAN, ceiling = usable // 2
     if moves_to_go:
         horizon = min(moves_to_go + 1, MOVES_TO_PLAN + 6)
         ceiling = usable * 7 // 10 if moves_to_go == 1 else ceiling
