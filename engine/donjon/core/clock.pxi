@@ -46,6 +46,8 @@ cdef void poll(Worker* worker) noexcept nogil:
     cdef Shared* shared = worker.shared
     cdef i64 nodes_left = NEVER
     store_shared(&worker.published_nodes, worker.nodes)
+    if load_shared(&shared.pondering) and not load_shared(&shared.stop):
+        give_way()  # with no core to spare, the client and our reader would each wait a time slice, on our clock
     if shared.budget.nodes != NEVER:
         nodes_left = shared.budget.nodes - nodes_searched(shared)
     if nodes_left <= 0 or time_is_up(shared):

@@ -1,4 +1,4 @@
-/* What differs between operating systems: the clock, large memory, and words that threads share. */
+/* What differs between operating systems: the clock, the scheduler, large memory, and words that threads share. */
 #ifndef DONJON_PLATFORM_H
 #define DONJON_PLATFORM_H
 
@@ -20,6 +20,8 @@ static inline int64_t dj_microseconds(void) {
     return ticks.QuadPart / rate.QuadPart * 1000000 + ticks.QuadPart % rate.QuadPart * 1000000 / rate.QuadPart;
 }
 
+#define dj_give_way() ((void)SwitchToThread())
+
 static inline void *dj_allocate(size_t size) {
     return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
@@ -36,6 +38,7 @@ static inline uint64_t dj_physical_memory(void) {
 
 #else
 
+#include <sched.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -45,6 +48,8 @@ static inline int64_t dj_microseconds(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+
+#define dj_give_way() ((void)sched_yield())
 
 /* Aligned, and on huge pages where the kernel offers them. NULL when there is none to be had. */
 static inline void *dj_allocate(size_t size) {

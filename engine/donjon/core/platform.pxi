@@ -4,6 +4,7 @@ from libc.string cimport memcpy, memset
 
 cdef extern from "platform.h" nogil:
     i64 microseconds "dj_microseconds"()
+    void give_way "dj_give_way"()
     void* allocate "dj_allocate"(size_t size)
     void release "dj_release"(void* memory)
     u64 dj_physical_memory()
