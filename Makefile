@@ -7,8 +7,9 @@ COMPILED := $(wildcard $(foreach folder,engine/donjon/core tools/donjon_tools/tr
 	$(addprefix $(folder)/*.,pyx pxi pxd h toml)))
 CYTHON := $(filter %.pyx %.pxi %.pxd,$(COMPILED))
 BUILD := $(BIN)/python setup.py --quiet build_ext --inplace
-SANITIZED = LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
-	PYTHONPATH=$(abspath build/debug) $(BIN)/python
+# AddressSanitizer needs the C++ library from the start, or it aborts at the first exception that matplotlib throws.
+SANITIZED = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONPATH=$(abspath build/debug) $(BIN)/python
 export DONJON_TEST_DATA ?= $(wildcard ../shared/data)
 
 .PHONY: help run test lint build quick bench profile debug windows arm old-x86 pythons clean
