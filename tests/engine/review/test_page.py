@@ -41,7 +41,8 @@ def chromium():
     if os.name == "posix" and os.geteuid() == 0:
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+    environment = os.environ | {"LD_PRELOAD": ""}  # Chromium will not start under `make debug`'s sanitizer
+    with webdriver.Chrome(options, webdriver.ChromeService(driver, env=environment)) as browser:
         yield browser
 
 
