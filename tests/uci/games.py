@@ -64,8 +64,11 @@ def play_game(number, players, control):
     try:
         while not (fault or board.is_game_over() or board.is_repetition(3) or board.is_fifty_moves()):
             limit = control.limit(clocks)
+            # python-chess keeps the board that it is given. Were that ours, a game ending on the expected reply
+            # would pass for a ponder hit, and the next game would get this one's move.
+            position = board.copy()
             started = time.perf_counter()
-            move = players[board.turn].play(board, limit, game=number, ponder=kind == "pondering").move
+            move = players[board.turn].play(position, limit, game=number, ponder=kind == "pondering").move
             clocks[board.turn] -= time.perf_counter() - started
             lowest = min(lowest, clocks[board.turn])
             if clocks[board.turn] < 0:
