@@ -36,6 +36,12 @@ def test_a_mate_is_found_with_its_whole_line(searcher, fen, move, mate):
     assert board.is_checkmate()
 
 
+def test_a_sacrifice_that_mates_by_checks_is_found_unasked(searcher):
+    board = Board("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w - - 0 1")
+    line = best_line(searcher, board, nodes=400_000)
+    assert (line.pv[0].uci(), line.score.mate, len(line.pv)) == ("d4g7", 4, 7)
+
+
 def test_a_lost_side_takes_a_perpetual_check(searcher):
     line = best_line(searcher, Board("6k1/6p1/8/7Q/8/rq6/8/7K w - - 0 1"), depth=14)
     assert line.score.cp == 0

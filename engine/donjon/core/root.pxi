@@ -205,7 +205,8 @@ cdef void deepen(Worker* worker) noexcept nogil:
     cdef Shared* shared = worker.shared
     cdef int lines = min(shared.lines, worker.root_count), line, stable_depths = 0, trend = 0
     cdef PackedMove last_best = NO_MOVE
-    cdef Proof proof = Proof(moves=2, cost=PROOF_GROWTH * worker.root_count)
+    cdef Proof proof = Proof(by_checks=False, moves=2, cost=PROOF_GROWTH * worker.root_count, last_node=0)
+    cdef Proof checks_proof = Proof(by_checks=True, moves=2, cost=worker.root_count, last_node=0)
     start_line(&worker.evaluator, &root_frame(worker).pos)
     order_first_depth(worker)
     while worker.root_depth < (shared.budget.depth if worker.is_main else DEEPEST):
@@ -230,6 +231,7 @@ cdef void deepen(Worker* worker) noexcept nogil:
                 or not should_deepen(worker, stable_depths, trend - worker.results[0].score)):
             break
         seek_short_mate(worker, &proof)
+        seek_short_mate(worker, &checks_proof)
     store_shared(&worker.published_nodes, worker.nodes)
     if worker.is_main:
         store_shared(&shared.stop, True)
