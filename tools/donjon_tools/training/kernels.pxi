@@ -21,6 +21,7 @@ cdef enum:
 # The integer kernels must not overflow 16 bits: 32 men and a bias, each of two parts; and a clipped sum times a weight.
 cdef float INPUT_LIMIT = 32767.0 / (33 * 2 * HIDDEN_ONE) - 0.01
 cdef float OUTPUT_LIMIT = 127.0 / OUTPUT_ONE
+PART_LIMIT = INPUT_LIMIT  # for Python
 
 include "families.pxi"
 include "gradients.pxi"

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 else:
     _kernels = importlib.import_module(f"donjon_tools.training.kernels_{level()}")
 
+PART_LIMIT = _kernels.PART_LIMIT
 Chunk = _kernels.Chunk
 adam_step = _kernels.adam_step
 outputs = _kernels.outputs

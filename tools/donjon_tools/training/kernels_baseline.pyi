@@ -1,4 +1,4 @@
-from typing import TypeAlias, final
+from typing import Final, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 from donjon import Board
 
 _Floats: TypeAlias = NDArray[np.float32]
+
+PART_LIMIT: Final[float]
 
 @final
 class Chunk:

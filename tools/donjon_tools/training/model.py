@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from donjon.errors import NetworkError
 from donjon.network import FEATURE_SETS, HIDDEN_ONE, INPUTS, OUTPUT_BUCKETS, OUTPUT_ONE, NetworkFile, WinCurve
+from donjon_tools.training.kernels import PART_LIMIT
 
 Floats = NDArray[np.float32]
 
@@ -17,7 +18,6 @@ _OUTPUTS = slice(_OUTPUT_BIAS - 2 * OUTPUT_BUCKETS, _OUTPUT_BIAS)
 _HIDDEN_BIAS = _OUTPUTS.start - 1
 _FIRST_LAYER = slice(0, _OUTPUTS.start)
 _OUTPUT_BIAS_ONE = HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE
-_PART_LIMIT = 32767 / (33 * 2 * HIDDEN_ONE) - 0.01  # INPUT_LIMIT in kernels.pxi
 
 
 def aligned_zeros(*shape: int) -> Floats:
@@ -54,7 +54,7 @@ def split_shared(weights: Floats) -> Floats:
     """The rows of each zone's own part of the weights, then those of the part that the zones share."""
     zones = weights[:_HIDDEN_BIAS].reshape(-1, INPUTS, weights.shape[1])
     shared = (zones.min(axis=0) + zones.max(axis=0)) / (4 if len(zones) == 1 else 2)
-    shared = shared.clip(-_PART_LIMIT, _PART_LIMIT)
+    shared = shared.clip(-PART_LIMIT, PART_LIMIT)
     return np.concatenate([*(zones - shared), weights[_HIDDEN_BIAS:], shared])
 
 
