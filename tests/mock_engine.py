@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import time
+import zlib
 
 from donjon import STARTING_FEN, Board
 
@@ -30,6 +31,11 @@ def logged(path):
     return [(int(pid), text) for pid, _, text in (line.partition(" ") for line in lines)]
 
 
+def score_of(placement, white_moves, move):
+    """What it says of a move in `searchmoves`."""
+    return zlib.crc32(f"{placement} {white_moves} {move}".encode()) % 601 - 300
+
+
 def _arguments():
     parser = argparse.ArgumentParser()
     parser.add_argument("--name", default="Mock")
@@ -47,6 +53,7 @@ def _arguments():
     parser.add_argument("--best-aim", type=int)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--no-chess960", action="store_true")
+    parser.add_argument("--multipv", action="store_true", help="have that option, and score each of `searchmoves`")
     parser.add_argument("--child", action="store_true", help="start a process of its own that never ends")
     return parser.parse_args()
 
@@ -121,6 +128,8 @@ def main():
             if args.best_aim is not None:
                 _say("option name Aim type spin default 20 min 0 max 100")
                 _say("option name Idle Margin type spin default 0 min -50 max 50")
+            if args.multipv:
+                _say("option name MultiPV type spin default 1 min 1 max 99")
             if not args.no_chess960:
                 _say("option name UCI_Chess960 type check default false")
             _say("uciok")
@@ -139,6 +148,8 @@ def main():
             time.sleep(args.delay)
             move = {"illegal": "a1h7", "null": "0000"}.get(fault) or _choose(board, args, aim, rng)
             info = f"info depth 3 score {_score(board, args, first=seen == 1)} nodes 9 pv {move}"
+            for other in line.partition(" searchmoves ")[2].split() * args.multipv:
+                info += f"\ninfo score cp {score_of(board.fen().split()[0], board.turn, other)} pv {other}"
             _say(f"{info if args.say is None else args.say.encode().decode('unicode_escape')}\nbestmove {move}")
         elif command == "quit":
             break

@@ -7,7 +7,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from time import perf_counter
 from types import TracebackType
 from typing import Literal, NamedTuple, NoReturn, Self
@@ -21,6 +21,7 @@ QUIT_GRACE = 1.0
 FLOOD_BYTES = 1 << 21  # what an engine may write in answer to one command, and as much again for each second it takes
 FLOOD_LINE = 1 << 18
 _KEPT_BYTES = 1 << 15
+_PIPE_BYTES = 4096  # what every system's pipe holds
 
 _SCORE = re.compile(rb"\sscore\s+(cp|mate)\s+([-+]?\d{1,12})")
 _DEPTH = re.compile(rb"\sdepth\s+(\d{1,9})")
@@ -182,6 +183,38 @@ class Client:
         if score[1] == b"cp":
             return Answer(move, int(score[2]), None, score.string, seconds, output)
         return Answer(move, None, int(score[2]), score.string, seconds, output)
+
+    def search_all(self, searches: Sequence[bytes], timeout: float) -> bytes:
+        """The output of several searches, each given as whole lines up to its `go`.
+
+        They are sent without waiting, so the engine must finish one before it begins the next. No more is sent at once
+        than a pipe holds, or each side could wait for the other to read.
+        """
+        output, first, size = b"", 0, 0
+        for index, search in enumerate(searches):
+            if size and size + len(search) > _PIPE_BYTES:
+                output += self._collect(searches[first:index], timeout)
+                first, size = index, 0
+            size += len(search)
+        return output + self._collect(searches[first:], timeout)
+
+    def _collect(self, searches: Sequence[bytes], timeout: float) -> bytes:
+        process, data, start = self._process, b"\n" + self._unread, perf_counter()
+        process.deadline = start + timeout
+        process.write(b"".join(searches))
+        waiting, whole = len(searches), 0  # `whole` is where the last complete line ends
+        while True:
+            scanned, whole = whole, data.rfind(b"\n")
+            waiting -= data.count(b"\nbestmove", scanned, whole)
+            if waiting <= 0:
+                process.deadline, self._unread = math.inf, data[whole + 1 :]
+                return data[1 : whole + 1]
+            if len(data) > FLOOD_BYTES * (1 + perf_counter() - start):
+                process.close()
+                raise EngineFault("flood", "floods its output")
+            if not (chunk := process.read()):
+                self._report_silence(b"bestmove", timeout)
+            data += chunk
 
     def kill(self) -> None:
         """End the engine at once, from any thread. Whoever waits for it gets an EngineFault."""

@@ -139,20 +139,8 @@ cdef int read_fen(str fen, Position* pos, bint* chess960) except -1:
 
 
 cdef str write_placement(const Position* pos):
-    cdef char[72] text
-    cdef const char* letters = b"PpNnBbRrQqKk"
-    cdef int length = 0, rank, file, piece
-    for rank in range(7, -1, -1):
-        for file in range(8):
-            piece = pos.board[rank * 8 + file]
-            if piece == NO_PIECE and file and pos.board[rank * 8 + file - 1] == NO_PIECE:
-                text[length - 1] += 1
-            else:
-                text[length] = c"1" if piece == NO_PIECE else letters[piece]
-                length += 1
-        text[length] = c"/"
-        length += 1
-    return text[:length - 1].decode("ascii")
+    cdef char[PLACEMENT_SIZE] text
+    return text[:spell_placement(pos, text)].decode("ascii")
 
 
 cdef str write_castling(const Position* pos, bint shredder):

@@ -1,5 +1,5 @@
-# Between packed moves and moves as people and protocols spell them: two squares, and perhaps a piece to promote to.
-# A spelling is origin | target << 6 | promotion << 12, with python-chess's piece numbers (knight 2 to queen 5).
+# Moves and boards as people and protocols spell them. A move is two squares, and perhaps a piece to promote to.
+# Its spelling is origin | target << 6 | promotion << 12, with python-chess's piece numbers (knight 2 to queen 5).
 
 cdef inline int spell(PackedMove move, bint chess960) noexcept nogil:
     if kind_of(move) == NORMAL:
@@ -30,3 +30,24 @@ cdef inline PackedMove legal_move_spelt(const Position* pos, int spelling) noexc
             target = lowest(rooks)
     move = pack_move(origin, target, kind)
     return move if is_legal(pos, move) else NO_MOVE
+
+
+cdef enum:
+    PLACEMENT_SIZE = 72
+
+
+cdef inline int spell_placement(const Position* pos, char* text) noexcept nogil:
+    """Write the first field of a FEN, and return its length."""
+    cdef const char* letters = b"PpNnBbRrQqKk"
+    cdef int length = 0, rank, file, piece
+    for rank in range(7, -1, -1):
+        for file in range(8):
+            piece = pos.board[rank * 8 + file]
+            if piece == NO_PIECE and file and pos.board[rank * 8 + file - 1] == NO_PIECE:
+                text[length - 1] += 1
+            else:
+                text[length] = c"1" if piece == NO_PIECE else letters[piece]
+                length += 1
+        text[length] = c"/"
+        length += 1
+    return length - 1

@@ -14,6 +14,7 @@ from donjon_tools.match.workers import Workers, threads_in
 from donjon_tools.training import datagen
 from donjon_tools.training.side_lines import MAX_LINES
 from donjon_tools.training.strides import MAX_STRIDE
+from donjon_tools.training.walking import MAX_SAMPLES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="FILE", help="the file to make or go on with")
     parser.add_argument("--positions", required=True, type=count, metavar="N", help="how many the file should hold")
     limit = parser.add_mutually_exclusive_group()
-    limit.add_argument("--depth", type=integer(1, 99), metavar="D", help="of each search (default: the file's, or 4)")
+    limit.add_argument(
+        "--depth", type=integer(1, 99), metavar="D", help="of each search (default: the file's, or 4; 1 with --samples)"
+    )
     limit.add_argument("--nodes", type=count, metavar="N", help="of each search")
     parser.add_argument(
         "--lines",
@@ -34,6 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=integer(0, MAX_STRIDE),
         metavar="DEPTH",
         help="after each label, play on along Donjon's best line of this depth (default: the file's, or 0)",
+    )
+    parser.add_argument(
+        "--samples",
+        type=integer(1, MAX_SAMPLES),
+        metavar="N",
+        help="Donjon plays quick games alone, and the teacher scores N random quiet moves at every third ply",
     )
     parser.add_argument(
         "--option", type=assignment, action="append", default=[], metavar="NAME=VALUE", help="a UCI option to set"
@@ -66,6 +75,7 @@ def run(args: argparse.Namespace) -> int:
         args.random_move_share,
         args.lines,
         args.stride,
+        args.samples,
     )
     threads = threads_in(args.option)
     workers = Workers(args.concurrency, args.cluster, cores_per_task=threads, pinned=threads == 1)

@@ -1,4 +1,4 @@
-"""Label positions by letting a UCI engine play itself from random openings."""
+"""Label positions with a UCI engine, which plays itself from random openings or scores samples of Donjon's games."""
 
 import functools
 import itertools
@@ -15,9 +15,11 @@ from donjon_tools.training import games
 from donjon_tools.training.games import BLACK_WON, DRAWN, MAX_SCORE, NO_SCORE, WHITE_WON, DataError, Game
 from donjon_tools.training.side_lines import most_even_move, side_labels, side_lines
 from donjon_tools.training.strides import Strider
+from donjon_tools.training.walking import GAMES_A_TASK, walk_games
 from donjon_uci.client import Answer, Client, EngineError
 
 DEFAULT_LIMITS = {"depth": 4}
+SAMPLING_LIMITS = {"depth": 1}
 CHESS960_SHARE = 0.15
 RANDOM_MOVE_SHARE = 0.02
 HASH_MEGABYTES = 4  # small enough to stay in the processor's cache
@@ -47,6 +49,7 @@ class Recipe(NamedTuple):
     random_move_share: float = RANDOM_MOVE_SHARE
     lines: int | None = None
     stride: int | None = None  # the depth of Donjon's own line between two labels; 0 labels every ply
+    samples: int | None = None  # moves to score in a position of Donjon's own games; 0 lets the teacher play
 
 
 class Status(NamedTuple):
@@ -68,6 +71,7 @@ class _Plan(NamedTuple):
     random_move_share: float
     lines: int
     stride: int
+    samples: int
 
 
 def generate(
@@ -78,47 +82,54 @@ def generate(
     with games.Writer(path, description) as writer:
         damage = f"{writer.damaged_bytes} damaged bytes are passed over" if writer.damaged_bytes else None
         report(Status(writer.positions, writer.games, damage))
-        numbers = itertools.takewhile(lambda _: writer.positions < positions, itertools.count(writer.next_number))
+        numbers = itertools.count(writer.next_number, GAMES_A_TASK if plan.samples else 1)
+        tasks = ((plan, number) for number in itertools.takewhile(lambda _: writer.positions < positions, numbers))
         faults = 0
-        for _, record in workers.run(_play_task, ((plan, number) for number in numbers), ahead=2):
-            if isinstance(record, bytes):
-                writer.append(record)
+        for _, records in workers.run(_play_task, tasks, ahead=2):
+            if isinstance(records, list):
+                for record in records:
+                    writer.append(record)
                 report(Status(writer.positions, writer.games))
                 faults = 0
                 if writer.positions >= positions:
                     break
             elif (faults := faults + 1) < MAX_FAULTS_IN_A_ROW:
-                report(Status(writer.positions, writer.games, f"a game is dropped: {record}"))
+                report(Status(writer.positions, writer.games, f"a game is dropped: {records}"))
             else:
-                raise EngineError(f"{faults} games in a row failed: {record}")
+                raise EngineError(f"{faults} games in a row failed: {records}")
         return Status(writer.positions, writer.games)
 
 
 def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, dict[str, object]]:
     """Fill the recipe's gaps, and refuse one that would make the file's header untrue."""
-    stored = games.read_header(path).description if os.path.isfile(path) and os.path.getsize(path) else {}
+    exists = os.path.isfile(path) and os.path.getsize(path)
+    stored = {"samples": 0} | games.read_header(path).description if exists else {}
     name, options = workers.call(_meet_teacher, recipe)
     plays_chess960 = "uci_chess960" in options
-    lines = recipe.lines or stored.get("lines", 1)
+    samples = stored.get("samples", 0) if recipe.samples is None else recipe.samples
+    if samples and (recipe.lines or recipe.stride):
+        raise DataError("lines and strides are for games that the teacher plays, and do not go with samples")
+    lines = samples or recipe.lines or stored.get("lines", 1)
     if lines != 1 and "multipv" not in options:
         raise EngineError(f"{name} has no option MultiPV, so it can give only one line")
     if recipe.chess960_share and not plays_chess960:
         raise EngineError(f"{name} has no option UCI_Chess960, so the share of Chess960 openings must be 0")
     share = CHESS960_SHARE * plays_chess960 if recipe.chess960_share is None else recipe.chess960_share
-    limits = recipe.limits or stored.get("limits", DEFAULT_LIMITS)
+    limits = recipe.limits or stored.get("limits", SAMPLING_LIMITS if samples else DEFAULT_LIMITS)
     seed = stored.get("seed", random.getrandbits(48)) if recipe.seed is None else recipe.seed
     stride = stored.get("stride", 0) if recipe.stride is None else recipe.stride
-    if not all(type(number) is int for number in (seed, lines, stride)):
+    if not all(type(number) is int for number in (seed, lines, stride, samples)):
         raise DataError(f"{os.fspath(path)} has a damaged header")
     if not isinstance(limits, dict) or not all(key.isalpha() and type(limits[key]) is int for key in limits):
         raise DataError(f"{os.fspath(path)} has a damaged header")
-    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed, "lines": lines, "stride": stride}
+    description: dict[str, object] = {"teacher": name, "limits": limits, "seed": seed, "samples": samples}
+    description |= {"lines": lines, "stride": stride}
     for key, value in description.items():
         if stored.get(key, value) != value:
             raise DataError(f"{os.fspath(path)} was made with {key} {stored[key]}, not {value}: name another file")
     description |= {"options": dict(recipe.options), "chess960": share, "random_moves": recipe.random_move_share}
     go = " ".join(f"{key} {value}" for key, value in limits.items())
-    plan = _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share, lines, stride)
+    plan = _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share, lines, stride, samples)
     return plan, description
 
 
@@ -145,16 +156,19 @@ def _start_teacher(plan: _Plan) -> Client:
     return teacher
 
 
-def _play_task(task: tuple[_Plan, int]) -> bytes | str:
-    """A game's record, or what went wrong with the teacher."""
+def _play_task(task: tuple[_Plan, int]) -> list[bytes] | str:
+    """The records of one or more games from this number on, or what went wrong with the teacher."""
     plan, number = task
     rng = random.Random(f"{plan.seed} {number}")
     try:
         with kept(plan, lambda: _start_teacher(plan)) as teacher:
+            if plan.samples:
+                numbers = range(number, number + GAMES_A_TASK)
+                return walk_games(teacher, numbers, rng, plan.samples, plan.limits, plan.chess960_share, SEARCH_TIMEOUT)
             for board in itertools.islice(_openings(plan, rng), OPENING_ATTEMPTS):
                 first = teacher.search(_position(board), plan.limits, SEARCH_TIMEOUT)
                 if first.cp is not None and abs(first.cp) <= LOPSIDED_OPENING:
-                    return _play_game(plan, teacher, board, first, rng, number).pack()
+                    return [_play_game(plan, teacher, board, first, rng, number).pack()]
     except EngineError as error:
         return f"the teacher {error}"
     return f"the teacher gives no score within {LOPSIDED_OPENING} cp to any of {OPENING_ATTEMPTS} openings"

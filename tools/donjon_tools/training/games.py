@@ -56,10 +56,15 @@ class Game(NamedTuple):
         """The game's record."""
         plies = [0] * (2 * len(self.moves))
         plies[::2], plies[1::2] = self.moves, self.scores
-        body = self.fen.encode("ascii") + struct.pack("<" + "Hh" * len(self.moves), *plies)
-        fields = len(self.moves), self.result, len(self.fen), self.number
-        checksum = zlib.crc32(body, zlib.crc32(RECORD_HEADER.pack(*fields, 0)[:_CHECKSUM_AT]))
-        return RECORD_HEADER.pack(*fields, checksum) + body
+        return pack_record(self.number, self.fen, self.result, struct.pack("<" + "Hh" * len(self.moves), *plies))
+
+
+def pack_record(number: int, fen: str, result: int, entries: bytes) -> bytes:
+    """The record of a game whose entries are packed already."""
+    body = fen.encode("ascii") + entries
+    fields = len(entries) // 4, result, len(fen), number
+    checksum = zlib.crc32(body, zlib.crc32(RECORD_HEADER.pack(*fields, 0)[:_CHECKSUM_AT]))
+    return RECORD_HEADER.pack(*fields, checksum) + body
 
 
 def pack_move(move: Move) -> int:

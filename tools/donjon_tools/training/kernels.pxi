@@ -1,15 +1,18 @@
-# The trainer's inner loops. Each kernels_LEVEL.pyx includes this file; the C compiler vectorises it for that level.
+# The inner loops of training and of making its data. Each kernels_LEVEL.pyx includes this file; the C compiler
+# vectorises it for that level.
 
 cimport cython
 from libc.math cimport expf, sqrtf
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
 
 from donjon.core.rules cimport Board
 
 include "laws.pxi"
+include "platform.pxi"
+include "scores.pxi"
 include "exchange.pxi"
-include "features.pxi"
+include "network.pxi"
+include "accumulators.pxi"
 
 cdef extern from * nogil:
     ctypedef float* Row "float *__restrict"
@@ -26,3 +29,5 @@ PART_LIMIT = INPUT_LIMIT  # for Python
 include "families.pxi"
 include "gradients.pxi"
 include "adam.pxi"
+include "walks.pxi"
+include "questions.pxi"

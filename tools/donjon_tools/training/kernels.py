@@ -12,6 +12,8 @@ else:
 
 PART_LIMIT = _kernels.PART_LIMIT
 Chunk = _kernels.Chunk
+Walker = _kernels.Walker
 adam_step = _kernels.adam_step
 outputs = _kernels.outputs
+read_answers = _kernels.read_answers
 run_batch = _kernels.run_batch

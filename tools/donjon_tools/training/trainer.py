@@ -14,7 +14,7 @@ from donjon.files import write_atomically
 from donjon.network import FEATURE_SETS, SCORE_SCALE, WinCurve, read_network
 from donjon_tools.training import model
 from donjon_tools.training.checkpoint import Checkpoint, load_checkpoint
-from donjon_tools.training.dataset import HELD_OUT_POSITIONS, Dataset
+from donjon_tools.training.dataset import HELD_OUT_POSITIONS, Dataset, Places
 from donjon_tools.training.games import DataError
 from donjon_tools.training.kernels import Chunk, adam_step, run_batch
 from donjon_tools.training.plot import plot_loss
@@ -92,6 +92,7 @@ class _Run:
         self._chunk = dataset.new_chunk(zones, dataset.positions)
         self._held_out = dataset.fill(dataset.new_chunk(zones, HELD_OUT_POSITIONS), dataset.held_out)
         self._chunks = settings.epochs * dataset.chunks
+        self._parts: list[Places] = []  # of this epoch
 
     @property
     def finished(self) -> bool:
@@ -109,7 +110,9 @@ class _Run:
         """Each chunk's games and order follow from the seed, so that a resumed run goes on as it would have."""
         done, seed = len(self.history), self._settings.seed
         epoch, part = divmod(done, self._dataset.chunks)
-        places = self._dataset.shuffled(np.random.default_rng([seed, epoch]))[part]
+        if not part or not self._parts:
+            self._parts = self._dataset.shuffled(np.random.default_rng([seed, epoch]))
+        places = self._parts[part]
         chunk = self._dataset.fill(self._chunk, places)
         order = np.random.default_rng([seed, epoch, part]).permutation(chunk.family_count).astype(np.uint32)
         batches = np.array_split(order, max(round(chunk.positions / self._settings.batch), 1))
