@@ -109,21 +109,20 @@ cdef inline const i16* changed_row(const Weights* weights, const Accumulator* st
     return input_row(weights, colour, step.view[colour], step.change[index].piece, step.change[index].square)
 
 
-cdef inline void apply_changes(const Weights* weights, Accumulator* step, int colour) noexcept nogil:
-    cdef i16* sums = step.sums[colour]
-    cdef const i16* before = (step - 1).sums[colour]
-    cdef const i16* lost = changed_row(weights, step, colour, 0)
-    cdef const i16* gained = changed_row(weights, step, colour, 1)
-    if step.changes == 2:
-        swap_row(weights.width, sums, before, gained, lost)
-    else:
-        swap_two_rows_for_one(weights.width, sums, before, gained, lost, changed_row(weights, step, colour, 2))
-        if step.changes == 4:
-            add_row(weights.width, sums, changed_row(weights, step, colour, 3))
+cdef inline const i16* second_lost_row(const Weights* weights, const Accumulator* step, int colour) noexcept nogil:
+    return changed_row(weights, step, colour, 2) if step.changes > 2 else NULL
+
+
+cdef void apply_changes(const Weights* weights, Accumulator* step, int colour) noexcept nogil:
+    change_rows(weights.width, step.sums[colour], (step - 1).sums[colour], changed_row(weights, step, colour, 1),
+                changed_row(weights, step, colour, 0), second_lost_row(weights, step, colour))
+    if step.changes == 4:
+        add_row(weights.width, step.sums[colour], changed_row(weights, step, colour, 3))
     step.ready[colour] = True
 
 
 cdef inline void catch_up(Evaluator* evaluator, const Position* pos, int colour) noexcept nogil:
+    """Make the top's sums, or leave for the caller only its own move, if that is a plain one or a capture."""
     cdef Accumulator* top = evaluator.top
     cdef Accumulator* step = top
     while not step.ready[colour]:
@@ -131,19 +130,26 @@ cdef inline void catch_up(Evaluator* evaluator, const Position* pos, int colour)
         if step.view[colour] != top.view[colour]:
             refresh(evaluator, pos, colour)
             return
-    while step != top:
+    while step + (top.changes < 4) < top:
         step += 1
         apply_changes(&evaluator.weights, step, colour)
 
 
-cdef inline void update_sums(Evaluator* evaluator, const Position* pos) noexcept nogil:
-    """`pos` is the position at the end of the line."""
-    catch_up(evaluator, pos, WHITE)
-    catch_up(evaluator, pos, BLACK)
+cdef inline Sums weigh_side(Evaluator* evaluator, const Position* pos, int colour, const i16* outputs) noexcept nogil:
+    cdef const Weights* weights = &evaluator.weights
+    cdef Accumulator* top = evaluator.top
+    catch_up(evaluator, pos, colour)
+    if top.ready[colour]:
+        return weigh(weights.width, top.sums[colour], outputs)
+    top.ready[colour] = True
+    return change_and_weigh(weights.width, top.sums[colour], (top - 1).sums[colour],
+                            changed_row(weights, top, colour, 1), changed_row(weights, top, colour, 0),
+                            second_lost_row(weights, top, colour), outputs)
 
 
 cdef inline int network_score(Evaluator* evaluator, const Position* pos) noexcept nogil:
-    """For the side to move."""
-    update_sums(evaluator, pos)
-    return network_output(&evaluator.weights, evaluator.top.sums[pos.side], evaluator.top.sums[pos.side ^ 1],
-                          output_bucket(count(occupied_squares(pos))))
+    """For the side to move. `pos` is the position at the end of the line."""
+    cdef int bucket = output_bucket(count(occupied_squares(pos))), width = evaluator.weights.width
+    cdef const i16* outputs = evaluator.weights.outputs + bucket * 2 * width
+    return score_of(&evaluator.weights, add_sums(weigh_side(evaluator, pos, pos.side, outputs),
+                                                 weigh_side(evaluator, pos, pos.side ^ 1, outputs + width)), bucket)

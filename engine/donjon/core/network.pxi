@@ -41,35 +41,50 @@ cdef inline void subtract_row(int width, i16* sums, const i16* row) noexcept nog
         store(sums + at, subtract(load(sums + at), load(row + at)))
 
 
-cdef inline void swap_row(int width, i16* after, const i16* before, const i16* gained,
-                          const i16* lost) noexcept nogil:
+cdef inline Lanes change_lanes(int at, i16* after, const i16* before, const i16* gained, const i16* lost,
+                               const i16* also_lost) noexcept nogil:
+    cdef Lanes lanes = add(load(before + at), subtract(load(gained + at), load(lost + at)))
+    if also_lost != NULL:
+        lanes = subtract(lanes, load(also_lost + at))
+    store(after + at, lanes)
+    return lanes
+
+
+cdef inline void change_rows(int width, i16* after, const i16* before, const i16* gained, const i16* lost,
+                             const i16* also_lost) noexcept nogil:
+    """`also_lost` may be NULL."""
     cdef int at
     for at from 0 <= at < width by LANES:
-        store(after + at, add(load(before + at), subtract(load(gained + at), load(lost + at))))
+        change_lanes(at, after, before, gained, lost, also_lost)
 
 
-cdef inline void swap_two_rows_for_one(int width, i16* after, const i16* before, const i16* gained, const i16* lost,
-                                       const i16* also_lost) noexcept nogil:
-    cdef int at
-    for at from 0 <= at < width by LANES:
-        store(after + at, subtract(add(load(before + at), load(gained + at)),
-                                   add(load(lost + at), load(also_lost + at))))
-
-
-cdef inline Sums add_squared(Sums sums, const i16* hidden, const i16* weights) noexcept nogil:
+cdef inline Sums add_squared(Sums sums, Lanes hidden, const i16* outputs) noexcept nogil:
     """clip(h)² × w, as (clip(h) × w) × clip(h): the first product fits 16 bits because |w| is at most 127."""
-    cdef Lanes clipped = clip(load(hidden), HIDDEN_ONE)
-    return dot(sums, multiply(clipped, load(weights)), clipped)
+    cdef Lanes clipped = clip(hidden, HIDDEN_ONE)
+    return dot(sums, multiply(clipped, load(outputs)), clipped)
 
 
-cdef inline int network_output(const Weights* weights, const i16* ours, const i16* theirs, int bucket) noexcept nogil:
-    cdef int width = weights.width, at
-    cdef const i16* row = weights.outputs + bucket * 2 * width
-    cdef Sums our_sums = no_sums(), their_sums = no_sums()
+cdef inline Sums weigh(int width, const i16* hidden, const i16* outputs) noexcept nogil:
+    cdef Sums sums = no_sums()
+    cdef int at
     for at from 0 <= at < width by LANES:
-        our_sums = add_squared(our_sums, ours + at, row + at)
-        their_sums = add_squared(their_sums, theirs + at, row + width + at)
-    cdef i64 output = <i64>total_of(add_sums(our_sums, their_sums)) + weights.output_bias[bucket]
+        sums = add_squared(sums, load(hidden + at), outputs + at)
+    return sums
+
+
+cdef inline Sums change_and_weigh(int width, i16* after, const i16* before, const i16* gained, const i16* lost,
+                                  const i16* also_lost, const i16* outputs) noexcept nogil:
+    """In one pass, while the new sums are in registers. `also_lost` may be NULL."""
+    cdef Sums even = no_sums(), odd = no_sums()
+    cdef int at
+    for at from 0 <= at < width by 2 * LANES:
+        even = add_squared(even, change_lanes(at, after, before, gained, lost, also_lost), outputs + at)
+        odd = add_squared(odd, change_lanes(at + LANES, after, before, gained, lost, also_lost), outputs + at + LANES)
+    return add_sums(even, odd)
+
+
+cdef inline int score_of(const Weights* weights, Sums sums, int bucket) noexcept nogil:
+    cdef i64 output = <i64>total_of(sums) + weights.output_bias[bucket]
     return <int>(output * SCORE_SCALE // (HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE))
 
 
