@@ -2,18 +2,12 @@
 
 DONJON_LEVELS=avx2,…  builds only those levels.
 DONJON_TUNE=1         makes the search's parameters UCI options.
-DONJON_PGO=1          has GCC build the search twice, the second time guided by a profile of the bench.
 DONJON_DEBUG=1        adds AddressSanitizer and UBSan, with their bounds checks.
 """
 
 import os
-import shutil
-import subprocess
-import sys
 import sysconfig
-import tempfile
 import tomllib
-from collections.abc import Sequence
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -24,7 +18,6 @@ CORE = Path("engine/donjon/core")
 TRAINING = Path("tools/donjon_tools/training")
 TUNE = os.environ.get("DONJON_TUNE") == "1"
 DEBUG = os.environ.get("DONJON_DEBUG") == "1"
-PGO = os.environ.get("DONJON_PGO") == "1"
 VARIANT = "-tune" * TUNE + "-debug" * DEBUG
 GENERATED = Path(f"build/generated{VARIANT}")
 
@@ -91,46 +84,10 @@ def extension(source: Path, level: str = "baseline") -> Extension:
 class BuildWithFlags(build_ext):
     """Gives each level the flags of the compiler in use, and each variant its own folder."""
 
-    profile_flags: Sequence[str] = ()
-
     def finalize_options(self) -> None:
         super().finalize_options()
         self.build_temp += VARIANT
         self.parallel = self.parallel or os.cpu_count()
-
-    def build_extensions(self) -> None:
-        if not PGO:
-            super().build_extensions()
-            return
-        if self.compiler.compiler_type == "msvc" or b"clang" in self.compiler_version():
-            raise SystemExit("DONJON_PGO=1 needs GCC")
-        self.force = True
-        with tempfile.TemporaryDirectory() as scratch:
-            self.profile_flags = [f"-fprofile-generate={scratch}"]
-            super().build_extensions()
-            self.record_profile(Path(scratch))
-            # What the bench never reaches, and a level that this processor cannot run, are optimised as usual.
-            self.profile_flags = [f"-fprofile-use={scratch}", "-fprofile-partial-training", "-Wno-missing-profile"]
-            everything, self.extensions = self.extensions, [e for e in self.extensions if ".native_" in e.name]
-            super().build_extensions()
-            self.extensions = everything
-
-    def compiler_version(self) -> bytes:
-        return subprocess.run([self.compiler.compiler_so[0], "--version"], capture_output=True, check=True).stdout
-
-    def record_profile(self, scratch: Path) -> None:
-        """Run the bench at each level that this processor has, on a copy of the package."""
-        shutil.copytree(CORE.parent, scratch / "donjon", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-        for ext in self.extensions:
-            if ext.name.startswith("donjon.core."):
-                shutil.copy(self.get_ext_fullpath(ext.name), scratch / "donjon/core")
-
-        def python(code: str, level: str = "") -> str:
-            command, environment = [sys.executable, "-c", code], os.environ | {"DONJON_CPU": level}
-            return subprocess.check_output(command, cwd=scratch, env=environment, text=True)
-
-        for level in python("from donjon.core.cpu import built_levels; print(*built_levels())").split():
-            python("from donjon.benchmark import run_bench; run_bench(14)", level)
 
     def build_extension(self, ext: Extension) -> None:
         level = ext.name.rpartition("_")[2]
@@ -140,9 +97,7 @@ class BuildWithFlags(build_ext):
             mode = ["-O1", "-g", *SANITIZERS] if DEBUG else ["-O3", "-g0"]
             ext.extra_compile_args = [*mode, *GCC_FLAGS.get(level, [])]
             ext.extra_compile_args += VECTOR_FLOATS if ".kernels_" in ext.name else []
-            profiling = self.profile_flags if ".native_" in ext.name else []
-            ext.extra_compile_args += profiling
-            ext.extra_link_args = [*SANITIZERS * DEBUG, *profiling]
+            ext.extra_link_args = SANITIZERS if DEBUG else []
         super().build_extension(ext)
 
 
