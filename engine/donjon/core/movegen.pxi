@@ -137,9 +137,11 @@ cdef inline void generate(const Position* pos, Sink* sink, int which, Bitboard t
         emit_from(sink, king, targets & ~(threats or threats_around(pos, king)))
     if which & QUIET and not pos.checkers:
         rooks = pos.castling & pos.by_colour[us]
+        if rooks:
+            rooks &= rook_attacks(king, occupied)
         while rooks:
             rook = pop_lowest(&rooks)
-            if not BETWEEN[king][rook] & occupied and may_castle(pos, king, rook):
+            if may_castle(pos, king, rook):
                 emit(sink, pack_move(king, rook, CASTLING))
 
 

@@ -7,6 +7,35 @@ cdef enum:
     DEEPEST_PERFT = 64
 
 
+cdef inline int count_replies_to_normal(const Position* pos, int us, PackedMove move) noexcept nogil:
+    """It sets only what the generator reads, and nothing by a variable index, so `after` can stay in registers."""
+    cdef int origin = origin_of(move), target = target_of(move), moved = type_of(pos.board[origin]), piece_type
+    cdef Bitboard both = bit(origin) | bit(target)
+    cdef Position after
+    for piece_type in range(KING + 1):
+        after.by_type[piece_type] = pos.by_type[piece_type] & ~both | <Bitboard>(piece_type == moved) << target
+    after.by_colour[us] = pos.by_colour[us] ^ both
+    after.by_colour[us ^ 1] = pos.by_colour[us ^ 1] & ~both
+    after.castling = pos.castling & after.by_colour[us ^ 1]
+    after.side = us ^ 1
+    after.en_passant = origin + forward(us) if moved == PAWN and origin ^ target == 16 else NO_SQUARE
+    find_checks_and_pins(&after)
+    return count_moves(&after)
+
+
+cdef inline u64 count_replies(const Position* pos, int us, const PackedMove* moves, int total) noexcept nogil:
+    cdef Position after
+    cdef u64 leaves = 0
+    cdef int index
+    for index in range(total):
+        if kind_of(moves[index]) == NORMAL:
+            leaves += count_replies_to_normal(pos, us, moves[index])
+        else:
+            apply_move(<WithoutKeys*>NULL, pos, moves[index], &after)
+            leaves += count_moves(&after)
+    return leaves
+
+
 # Inlining everything into this one function makes perft a fifth faster. In the search it would cost more than it gave.
 cdef extern from *:
     """
@@ -23,14 +52,11 @@ cdef u64 count_leaves "dj_count_leaves"(const void* position, int depth) noexcep
     cdef Position after
     cdef u64 leaves = 0
     cdef int index, total = list_moves(pos, moves, EVERY_MOVE)
-    if depth == 2:
-        for index in range(total):
-            apply_move(<WithoutKeys*>NULL, pos, moves[index], &after)
-            leaves += count_moves(&after)
-    else:
-        for index in range(total):
-            apply_move(<WithoutKeys*>NULL, pos, moves[index], &after)
-            leaves += count_leaves(&after, depth - 1)
+    if depth == 2:  # a copy for each colour, whose shifts and masks are constants
+        return count_replies(pos, BLACK, moves, total) if pos.side else count_replies(pos, WHITE, moves, total)
+    for index in range(total):
+        apply_move(<WithoutKeys*>NULL, pos, moves[index], &after)
+        leaves += count_leaves(&after, depth - 1)
     return leaves
 
 
