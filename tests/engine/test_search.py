@@ -42,6 +42,21 @@ def test_a_sacrifice_that_mates_by_checks_is_found_unasked(searcher):
     assert (line.pv[0].uci(), line.score.mate, len(line.pv)) == ("d4g7", 4, 7)
 
 
+@pytest.mark.parametrize(
+    ("fen", "line", "blunder", "mate"),  # the mates are by the Syzygy tables
+    [
+        ("8/8/8/8/8/3K4/5R2/1k6 b - - 0 1", ["Kc1", "Rb2"], "Kd1", -4),
+        ("8/8/8/8/8/2K1R3/8/k7 b - - 0 1", ["Kb1", "Re8"], "Kc1", -3),
+    ],
+)
+def test_a_search_of_only_a_blunder_does_not_mislead_the_next(searcher, fen, line, blunder, mate):
+    later = Board(fen)
+    for move in line:
+        later.push_san(move)
+    assert best_line(searcher, later, depth=14, search_moves=(later.parse_san(blunder),)).score.mate == -1
+    assert best_line(searcher, Board(fen), depth=14).score.mate == mate
+
+
 def test_a_lost_side_takes_a_perpetual_check(searcher):
     line = best_line(searcher, Board("6k1/6p1/8/7Q/8/rq6/8/7K w - - 0 1"), depth=14)
     assert line.score.cp == 0

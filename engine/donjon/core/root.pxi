@@ -130,7 +130,8 @@ cdef int search_root(Worker* worker, int line, int alpha, int beta, int depth) n
             break
         node.alpha = score
     sort_root_moves(worker, line, worker.root_count)
-    if line == 0 and not worker.aborted:
+    # The best of only some moves is no more than a lower bound on the position's score.
+    if line == 0 and not worker.aborted and (node.best >= beta or frame.moves_tried == count_moves(&frame.pos)):
         conclude(worker, frame, &node)
     return node.best
 
