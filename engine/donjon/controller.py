@@ -89,7 +89,7 @@ class Controller:
 
     def play(self, board: Board, limits: Limits, listener: Listener) -> None:
         """Start the search for a move in a game: from the book if it has one, and at the level set."""
-        limits = limits._replace(move_overhead=self.number("Move Overhead"))
+        limits = limits._replace(move_overhead=max(limits.move_overhead, self.number("Move Overhead")))
         if move := self._book_move(board, limits):
             limits = limits._replace(search_moves=(move,), depth=min(limits.depth or _BOOK_DEPTH, _BOOK_DEPTH))
         elif self._level is not None:

@@ -23,5 +23,6 @@ class Limits(NamedTuple):
     search_moves: tuple[Move, ...] = ()  # empty, or with no legal move in it: all
     lines: int = 1
     move_overhead: int = 0
+    longest_lag: int = 0  # that the client has lately added to a move
     noise: int = 0  # centipawns: the deviation of an error added to every evaluation, fixed by position and seed
     noise_seed: int = 0

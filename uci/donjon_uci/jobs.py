@@ -1,5 +1,6 @@
 """The commands that take time. Each runs off the main thread, which goes on reading `stop`, `isready` and `quit`."""
 
+import functools
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -14,6 +15,7 @@ from donjon.results import Report
 from donjon.search import MAX_DEPTH, Listener, Searcher, perft_divide
 from donjon_uci import wording
 from donjon_uci.channel import Output
+from donjon_uci.lag import LagGauge
 from donjon_uci.parsing import UciError
 
 MAX_PERFT_DEPTH = 64
@@ -53,12 +55,20 @@ class Search(Job, Listener):
     """`go`."""
 
     def __init__(
-        self, output: Output, on_done: Callable[[Job], None], controller: Controller, board: Board, limits: Limits
+        self,
+        output: Output,
+        on_done: Callable[[Job], None],
+        controller: Controller,
+        lag: LagGauge,
+        board: Board,
+        limits: Limits,
     ) -> None:
         super().__init__(output, on_done)
         self._controller = controller
         self._board = board
-        self._limits = limits._replace(lines=controller.number("MultiPV"))
+        self._limits = lag.allow_for_lag(board.ply(), limits._replace(lines=controller.number("MultiPV")))
+        self._note_move = functools.partial(lag.note_move, board.ply(), limits)
+        self._started = time.perf_counter()
         self._show_wdl = controller.flag("UCI_ShowWDL")
 
     @property
@@ -84,6 +94,7 @@ class Search(Job, Listener):
         self.output.send(f"info depth {depth} currmove {move.uci()} currmovenumber {number}")
 
     def on_finish(self, report: Report) -> None:
+        self._note_move(round((time.perf_counter() - self._started) * 1000))
         self.on_done(self)
         self.output.send(wording.bestmove_line(report))
         for problem in self._controller.new_problems():  # after the move, off the clock

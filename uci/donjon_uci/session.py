@@ -17,6 +17,7 @@ from donjon.options import OPTIONS, PARAMETERS, find_option
 from donjon.version import VERSION
 from donjon_uci import jobs, wording
 from donjon_uci.channel import MAX_LINE_LENGTH, Output
+from donjon_uci.lag import LagGauge
 from donjon_uci.parsing import UciError, parse_go, parse_integer, parse_setoption
 from donjon_uci.position import GamePosition
 
@@ -45,6 +46,7 @@ class Session:
         self.output = Output(write, on_closed=lambda: self._events.put(Command("quit")))
         self._controller = Controller()
         self._position = GamePosition()
+        self._lag = LagGauge()
         self._job: jobs.Job | None = None
         self._queue: deque[Command] = deque()
         self._queued: Counter[str] = Counter()
@@ -205,7 +207,9 @@ class Session:
             self.output.error(f"go: {error}")
             self._begin(jobs.EmptySearch(self.output, self._events.put, go.flags))
         else:
-            self._begin(jobs.Search(self.output, self._events.put, self._controller, board, go.limits(board)))
+            self._begin(
+                jobs.Search(self.output, self._events.put, self._controller, self._lag, board, go.limits(board))
+            )
 
     def _bench(self, arguments: str) -> None:
         words = [word for word in arguments.split() if word != "depth"]

@@ -29,7 +29,8 @@ cdef Budget budget_for(object limits) except *:
         budget.hard_time -= min(overhead + 1000, budget.hard_time // 2)
     if limits.clock is not None:
         budget_clock(&budget, bounded(limits.clock, 0, NEVER // 1024, 1000),
-                     bounded(limits.increment, 0, NEVER // 1024, 1000), bounded(limits.moves_to_go, 0, 1000), overhead)
+                     bounded(limits.increment, 0, NEVER // 1024, 1000), bounded(limits.moves_to_go, 0, 1000), overhead,
+                     bounded(limits.longest_lag, 0, NEVER // 1024, 1000))
     return budget
 
 

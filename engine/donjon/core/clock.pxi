@@ -4,11 +4,15 @@ cdef enum:
     POLL_INTERVAL = 512  # nodes
     FIRST_DEPTH_NODES = 8192  # the first depth may use so many whatever the limits, so that the move is a sane one
     CLOCK_RESERVE = 100000  # microseconds; a busy system can stall a process for tens of milliseconds
+    LAGS_IN_RESERVE = 4  # where that is more: they come in runs, and the next may be the longest yet
 
 
-cdef void budget_clock(Budget* budget, i64 clock, i64 increment, i64 moves_to_go, i64 overhead) noexcept nogil:
+cdef void budget_clock(Budget* budget, i64 clock, i64 increment, i64 moves_to_go, i64 overhead,
+                       i64 longest_lag) noexcept nogil:
     """Plan a move's time. The increment is paid after the move, so it never raises the hard limit."""
-    cdef i64 left = max(clock - overhead, 0), usable = max(left - CLOCK_RESERVE, left // 8)
+    cdef i64 left = max(clock - overhead, 0), reserve = max(CLOCK_RESERVE, LAGS_IN_RESERVE * longest_lag)
+    # A little of the reserve is always in play, but not so much that an increment could not fill it again.
+    cdef i64 usable = max(left - reserve, (min(left, CLOCK_RESERVE) if increment else left) // 8)
     cdef i64 horizon = MOVES_TO_PLAN, ceiling = usable // 2
     if moves_to_go:
         horizon = min(moves_to_go + 1, MOVES_TO_PLAN + 6)
