@@ -72,7 +72,7 @@ def test_the_sequential_test_stops_the_match_for_good(cli, tmp_path):
     assert "was begun with other openings" in cli(*match, cwd=tmp_path).stderr
 
 
-@pytest.mark.parametrize("ending", ["kill", pytest.param("interrupt", marks=posix)])
+@pytest.mark.parametrize("ending", ["kill", *(pytest.param(name, marks=posix) for name in ("term", "interrupt"))])
 def test_a_stopped_match_leaves_no_process_and_is_finished_by_resume(cli, tmp_path, ending):
     pgn, log = tmp_path / "m.pgn", tmp_path / "log"
     engine = mock("--fault", "hang", "--after", 5, "--log", log, "--child")  # each stalls in its third game
@@ -81,9 +81,13 @@ def test_a_stopped_match_leaves_no_process_and_is_finished_by_resume(cli, tmp_pa
         wait_until(lambda: games_on_disk(pgn) == 4)
         assert "being written by another run" in cli("match", "--pgn", pgn, "--resume").stderr
         family = [process.pid for process in psutil.Process(match.pid).children(recursive=True)]
-        match.kill() if ending == "kill" else os.killpg(match.pid, signal.SIGINT)
+        {"kill": match.kill, "term": match.terminate, "interrupt": lambda: os.killpg(match.pid, signal.SIGINT)}[
+            ending
+        ]()
         stdout, stderr = match.communicate(timeout=60)
     wait_until_gone([*family, *(pid for pid, _ in logged(log))])
+    if ending == "term":
+        assert (match.returncode, "Warning" in stderr, "Traceback" in stderr) == (143, False, False)
     if ending == "interrupt":
         assert (match.returncode, "in 4 games" in stdout, "--resume" in stderr) == (130, True, True)
         assert "Traceback" not in stderr

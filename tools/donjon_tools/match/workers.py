@@ -111,6 +111,24 @@ def _interrupts_deferred() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
+@contextlib.contextmanager
+def _termination_unwinds() -> Iterator[None]:
+    """SIGTERM, as from `kill` or a job scheduler, closes the pool on its way out. A second one ends the process."""
+
+    def leave(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        raise SystemExit(128 + number)
+
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, leave)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 class Workers:
     """A context manager over a `concurrent.futures` executor. Leaving it abandons the tasks under way.
 
@@ -138,10 +156,13 @@ class Workers:
             self._cluster = Cluster(cluster, self._owner)
 
     def __enter__(self) -> Self:
+        self._leaving = contextlib.ExitStack()
+        self._leaving.enter_context(_termination_unwinds())
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
-        (self._cluster or self._local).close()
+        with self._leaving:
+            (self._cluster or self._local).close()
 
     @property
     def size(self) -> int:
