@@ -24,7 +24,16 @@ if TYPE_CHECKING:
 else:
     _native = native()
 
-__all__ = ["MAX_DEPTH", "MAX_HASH_MB", "MAX_THREADS", "Listener", "Searcher", "perft_divide", "tunable_parameters"]
+__all__ = [
+    "MAX_DEPTH",
+    "MAX_HASH_MB",
+    "MAX_THREADS",
+    "Listener",
+    "Searcher",
+    "perft_divide",
+    "shipped_network",
+    "tunable_parameters",
+]
 
 MAX_DEPTH = _native.MAX_DEPTH
 MAX_THREADS = _native.MAX_THREADS
@@ -56,14 +65,17 @@ def _load_network(path: str) -> tuple[_native.Network, WinCurve]:
     return _native.Network(file.width, file.zones, file.weights), file.curve
 
 
-_shipped_network = functools.cache(lambda: _load_network(SHIPPED_NETWORK))
+@functools.cache
+def shipped_network() -> tuple[_native.Network, WinCurve]:
+    """One copy for the whole process."""
+    return _load_network(SHIPPED_NETWORK)
 
 
 class Searcher:
     """`stop`, `ponderhit` and `wait` may be called at any time. The rest raise RuntimeError during a search."""
 
     def __init__(self) -> None:
-        network, self._curve = _shipped_network()
+        network, self._curve = shipped_network()
         self._core = _native.Core(network)
         self._core.resize_table(DEFAULT_HASH_MB)
         self._hash_mb = DEFAULT_HASH_MB
@@ -107,7 +119,7 @@ class Searcher:
     def set_network(self, path: str | None) -> None:
         """Load a network file, or with None the shipped one. On a NetworkError the current one stays."""
         with self._at_rest():
-            network, self._curve = _load_network(path) if path else _shipped_network()
+            network, self._curve = _load_network(path) if path else shipped_network()
             self._core.use_network(network)
             self.new_game()  # stored evaluations are the old network's
 

@@ -1,5 +1,6 @@
 import shutil
 import struct
+import sys
 
 import chess
 import pytest
@@ -80,6 +81,19 @@ def test_the_teacher_is_asked_for_as_many_lines_as_samples_at_depth_1(sample, tm
     assert read_header(tmp_path / "g").description["samples"] == 3
 
 
+def test_samples_from_chess960_need_no_teacher_of_chess960(sample):
+    games = sample(mock("--multipv", "--no-chess960"), chess960_share=1)
+    assert not all(game.fen.startswith("rnbqkbnr") for game in games)
+    assert all(score != NO_SCORE for game in games for *_, score in side_moves(game))
+
+
+def test_a_fault_is_reported_with_the_games_that_it_cost(tmp_path):
+    recipe, told = Recipe(mock("--multipv", "--fault", "crash"), samples=4), []
+    with pytest.raises(EngineError, match="320 games in a row failed"):
+        generate(recipe, tmp_path / "g", 1, Here(), told.append)
+    assert told[-1].problem.startswith("32 games are dropped")
+
+
 def test_a_rerun_goes_on_with_the_files_samples_and_new_games(sample):
     first = sample(mock("--multipv"))
     both = sample(mock("--multipv"), sum(len(game.moves) for game in first) + 1, samples=None)
@@ -131,7 +145,7 @@ def test_answers_go_to_their_own_run_of_side_moves():
     moves = [E2E4 | SIDE_MOVE, D2D4 | SIDE_MOVE, G1F3, G1F3, E2E4 | SIDE_MOVE, G1F3]
     output = (
         b"info string hello\r\ninfo depth 1 multipv 1 score cp 5 nodes 3 pv d2d4 d7d5\r\n"
-        b"info depth 2 multipv 1 score cp -7 wdl 1 2 3 pv d2d4\r\ninfo score cp 9 pv g1f3\r\nbestmove d2d4\r\n"
+        b"info depth 2 multipv 1 score cp -7 wdl 1 2 3 pv d2d4\r\ninfo score cp 9 pv g1f3\r\n bestmove d2d4\r\n"
         b"info score cp 30000 pv e2e4\nbestmove e2e4\n"
     )
     assert scores_read(moves, output) == [None, -7, None, None, 30000, None]
@@ -166,6 +180,16 @@ def test_more_searches_than_the_pipes_hold_are_all_answered():
         assert output.count(b"\nbestmove ") == 400
         assert client.search_all([], 30) == b""
         assert chess.Board().parse_uci(client.search("startpos", "depth 1", 30).move)
+
+
+def test_several_searches_are_counted_by_the_lines_that_start_with_bestmove(tmp_path):
+    script = tmp_path / "indenting.py"
+    script.write_text(
+        "input(); print('uciok', flush=True); input(); print('readyok', flush=True)\n"
+        "while input() != 'quit': print('info string bestmove soon\\n  bestmove e2e4', flush=True)"
+    )
+    with Client(f'"{sys.executable}" "{script}"') as client:
+        assert client.search_all([b"go depth 1\n"] * 3, 30).split().count(b"e2e4") == 3
 
 
 @pytest.mark.parametrize("fault", ["crash", "hang", "flood", "endless-line"])

@@ -199,22 +199,10 @@ class Client:
         return output + self._collect(searches[first:], timeout)
 
     def _collect(self, searches: Sequence[bytes], timeout: float) -> bytes:
-        process, data, start = self._process, b"\n" + self._unread, perf_counter()
-        process.deadline = start + timeout
-        process.write(b"".join(searches))
-        waiting, whole = len(searches), 0  # `whole` is where the last complete line ends
-        while True:
-            scanned, whole = whole, data.rfind(b"\n")
-            waiting -= data.count(b"\nbestmove", scanned, whole)
-            if waiting <= 0:
-                process.deadline, self._unread = math.inf, data[whole + 1 :]
-                return data[1 : whole + 1]
-            if len(data) > FLOOD_BYTES * (1 + perf_counter() - start):
-                process.close()
-                raise EngineFault("flood", "floods its output")
-            if not (chunk := process.read()):
-                self._report_silence(b"bestmove", timeout)
-            data += chunk
+        if not searches:
+            return b""
+        output, reply, _ = self._exchange(b"".join(searches), b"bestmove", timeout, keep=True, replies=len(searches))
+        return b"%bbestmove%b\n" % (output, reply)
 
     def kill(self) -> None:
         """End the engine at once, from any thread. Whoever waits for it gets an EngineFault."""
@@ -240,20 +228,25 @@ class Client:
                 self.options[option.name.lower()] = option
 
     def _ask(self, commands: str, word: bytes, timeout: float, keep: bool = False) -> tuple[bytes, bytes, float]:
-        """Send commands and read to the line that starts with `word`.
+        return self._exchange(commands.encode("utf-8", "surrogateescape"), word, timeout, keep, replies=1)
+
+    def _exchange(
+        self, request: bytes, word: bytes, timeout: float, keep: bool, replies: int
+    ) -> tuple[bytes, bytes, float]:
+        """Send commands and read to the last of so many lines that start with `word`.
 
         Returns the output before it, the rest of the line, and the seconds taken. Unless `keep` is set, long output
         is cut down to its last score.
         """
-        process, request = self._process, commands.encode("utf-8", "surrogateescape")
-        data, scanned, dropped = self._unread, 0, 0
+        process, data, scanned, dropped = self._process, self._unread, 0, 0
         start = now = perf_counter()
         process.deadline = start + timeout
         process.write(request)
         while True:
             at = data.find(word, scanned)
             if at >= 0 and (end := data.find(b"\n", at)) >= 0:
-                if not data[data.rfind(b"\n", 0, at) + 1 : at].strip():
+                replies -= not data[data.rfind(b"\n", 0, at) + 1 : at].strip()
+                if not replies:
                     process.deadline = math.inf
                     self._unread = data[end + 1 :]
                     return data[:at], data[at + len(word) : end], now - start

@@ -12,9 +12,9 @@ from donjon_tools.commands.arguments import integer, number
 from donjon_tools.commands.running import Progress, add_worker_arguments, assignment, count
 from donjon_tools.match.workers import Workers, threads_in
 from donjon_tools.training import datagen
+from donjon_tools.training.kernels import MAX_SAMPLES
 from donjon_tools.training.side_lines import MAX_LINES
 from donjon_tools.training.strides import MAX_STRIDE
-from donjon_tools.training.walking import MAX_SAMPLES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,14 +52,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--chess960-share",
         type=number(0, 1),
         metavar="SHARE",
-        help=f"of the games, from Chess960 starts (default: {datagen.CHESS960_SHARE} if the teacher plays Chess960)",
+        help=f"of the games, from Chess960 starts (default: {datagen.CHESS960_SHARE} if the teacher can score them)",
     )
     parser.add_argument(
         "--random-move-share",
         type=number(0, 1),
         default=datagen.RANDOM_MOVE_SHARE,
         metavar="SHARE",
-        help="of the moves, played at random for variety (default: %(default)s)",
+        help="of the teacher's moves, played at random for variety; it has none with --samples (default: %(default)s)",
     )
     add_worker_arguments(parser)
 

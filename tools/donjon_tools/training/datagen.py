@@ -82,9 +82,10 @@ def generate(
     with games.Writer(path, description) as writer:
         damage = f"{writer.damaged_bytes} damaged bytes are passed over" if writer.damaged_bytes else None
         report(Status(writer.positions, writer.games, damage))
-        numbers = itertools.count(writer.next_number, GAMES_A_TASK if plan.samples else 1)
+        games_a_task = GAMES_A_TASK if plan.samples else 1
+        numbers = itertools.count(writer.next_number, games_a_task)
         tasks = ((plan, number) for number in itertools.takewhile(lambda _: writer.positions < positions, numbers))
-        faults = 0
+        faults, loss = 0, f"{GAMES_A_TASK} games are" if plan.samples else "a game is"
         for _, records in workers.run(_play_task, tasks, ahead=2):
             if isinstance(records, list):
                 for record in records:
@@ -94,9 +95,9 @@ def generate(
                 if writer.positions >= positions:
                     break
             elif (faults := faults + 1) < MAX_FAULTS_IN_A_ROW:
-                report(Status(writer.positions, writer.games, f"a game is dropped: {records}"))
+                report(Status(writer.positions, writer.games, f"{loss} dropped: {records}"))
             else:
-                raise EngineError(f"{faults} games in a row failed: {records}")
+                raise EngineError(f"{faults * games_a_task} games in a row failed: {records}")
         return Status(writer.positions, writer.games)
 
 
@@ -105,8 +106,9 @@ def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, 
     exists = os.path.isfile(path) and os.path.getsize(path)
     stored = {"samples": 0} | games.read_header(path).description if exists else {}
     name, options = workers.call(_meet_teacher, recipe)
-    plays_chess960 = "uci_chess960" in options
     samples = stored.get("samples", 0) if recipe.samples is None else recipe.samples
+    plays_chess960 = bool(samples) or "uci_chess960" in options  # a sample has no castling rights
+    random_moves = 0 if samples else recipe.random_move_share
     if samples and (recipe.lines or recipe.stride):
         raise DataError("lines and strides are for games that the teacher plays, and do not go with samples")
     lines = samples or recipe.lines or stored.get("lines", 1)
@@ -127,9 +129,9 @@ def _settle(recipe: Recipe, path: games.Path, workers: Workers) -> tuple[_Plan, 
     for key, value in description.items():
         if stored.get(key, value) != value:
             raise DataError(f"{os.fspath(path)} was made with {key} {stored[key]}, not {value}: name another file")
-    description |= {"options": dict(recipe.options), "chess960": share, "random_moves": recipe.random_move_share}
+    description |= {"options": dict(recipe.options), "chess960": share, "random_moves": random_moves}
     go = " ".join(f"{key} {value}" for key, value in limits.items())
-    plan = _Plan(recipe.teacher, recipe.options, go, seed, share, recipe.random_move_share, lines, stride, samples)
+    plan = _Plan(recipe.teacher, recipe.options, go, seed, share, random_moves, lines, stride, samples)
     return plan, description
 
 
@@ -145,7 +147,7 @@ def _start_teacher(plan: _Plan) -> Client:
         wanted["hash"] = str(min(max(HASH_MEGABYTES, hash_size.low or 0), hash_size.high or HASH_MEGABYTES))
     options = {name: value for name, value in wanted.items() if name in teacher.options}
     options |= dict(plan.options)
-    if "uci_chess960" in teacher.options:  # a standard game is a Chess960 game too, so the mode never changes
+    if "uci_chess960" in teacher.options and not plan.samples:  # a standard game is a Chess960 game too: one mode
         options["UCI_Chess960"] = "true" if plan.chess960_share else "false"
     try:
         teacher.configure(options)

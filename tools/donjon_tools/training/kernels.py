@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 else:
     _kernels = importlib.import_module(f"donjon_tools.training.kernels_{level()}")
 
+MAX_SAMPLES = _kernels.MAX_SAMPLES
 PART_LIMIT = _kernels.PART_LIMIT
 Chunk = _kernels.Chunk
 Walker = _kernels.Walker

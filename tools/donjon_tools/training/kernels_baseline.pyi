@@ -7,6 +7,7 @@ from donjon import Board
 
 _Floats: TypeAlias = NDArray[np.float32]
 
+MAX_SAMPLES: Final[int]
 PART_LIMIT: Final[float]
 
 @final

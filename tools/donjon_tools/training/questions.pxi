@@ -1,7 +1,7 @@
 # Asking a teacher in UCI for the scores of some moves, and reading its answers into a game's entries.
 
 from libc.stdlib cimport strtol
-from libc.string cimport memchr, strncmp
+from libc.string cimport memchr, strncmp, strspn
 
 
 cdef bytes word_question(const Position* pos, bytes limits, const PackedMove* moves, int total):
@@ -55,7 +55,7 @@ def read_answers(u8[::1] entries not None, bytes output not None):
         while first < past and line < last:
             end = <const char*>memchr(line, c"\n", last - line)
             end = end if end else last
-            if strncmp(line, b"bestmove", 8) == 0:
+            if strncmp(line + strspn(line, b" \t\r\v\f"), b"bestmove", 8) == 0:
                 line = end + 1
                 break
             bits = read_line(line, end, &score) | SIDE_MOVE

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from donjon import Board, Move
 from donjon.core.cpu import native
 from donjon.limits import Limits
-from donjon.network import SHIPPED_NETWORK, read_network
+from donjon.search import shipped_network
 
 if TYPE_CHECKING:
     from donjon.core import native_baseline as _native
@@ -25,8 +25,7 @@ class Strider:
     """Searches in the caller's thread: handing so short a search to another would cost as much again."""
 
     def __init__(self) -> None:
-        file = read_network(SHIPPED_NETWORK)
-        self._core = _native.Core(_native.Network(file.width, file.zones, file.weights))
+        self._core = _native.Core(shipped_network()[0])
         self._core.resize_table(HASH_MEGABYTES)
 
     def best_line(self, board: Board, depth: int) -> Sequence[Move]:

@@ -10,7 +10,6 @@ from donjon_tools.training.games import DRAWN, pack_record
 from donjon_tools.training.kernels import Walker, read_answers
 from donjon_uci.client import Client, EngineError
 
-MAX_SAMPLES = 32  # as in walks.pxi
 GAMES_A_TASK = 32  # a game takes about as long as handing a task to a worker
 
 

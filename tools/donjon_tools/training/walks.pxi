@@ -8,6 +8,7 @@ cdef enum:
     IDLE_MOVES = 8  # how many quiet moves of men that are not attacked are looked at
     CAPTURE_PLIES = 6  # looked through after a move
     UNSCORED = 32767  # as NO_SCORE in games.py
+MAX_SAMPLES = MOST_SAMPLES  # for Python
 
 # Each game draws its own.
 ctypedef struct Manner:
