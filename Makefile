@@ -12,7 +12,7 @@ SANITIZED = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-fi
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONPATH=$(abspath build/debug) $(BIN)/python
 export DONJON_TEST_DATA ?= $(wildcard ../shared/data)
 
-.PHONY: help run test lint build quick bench profile debug windows arm old-x86 pythons clean
+.PHONY: help run test lint build quick bench profile debug windows arm clang old-x86 pythons clean
 
 help: ## list the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
@@ -47,9 +47,10 @@ debug: $(VENV)/built $(VENV)/developing ## the tests and a storm, under AddressS
 
 windows: $(VENV)/built ## cross-compile, and run under Wine
 arm: $(VENV)/built ## cross-compile for aarch64, and run under QEMU
+clang: $(VENV)/built ## compile with Clang, for x86-64 and for aarch64
 old-x86: $(VENV)/built ## run under QEMU on a processor without AVX2
 pythons: $(VENV)/built ## install and run on newer Pythons
-windows arm old-x86 pythons:
+windows arm clang old-x86 pythons:
 	.ci/elsewhere $@
 
 clean: ## remove what was built, and .venv
