@@ -23,11 +23,15 @@ cdef inline int count_replies_to_normal(const Position* pos, int us, PackedMove 
     return count_moves(&after)
 
 
-cdef inline u64 count_replies(const Position* pos, int us, const PackedMove* moves, int total) noexcept nogil:
+cdef inline u64 count_replies(const Position* pos, int us, PackedMove* moves, int total) noexcept nogil:
+    """The moves that have no influence on their replies' number share one count."""
     cdef Position after
+    cdef int index, influential = keep_influential(pos, us, moves, total)
     cdef u64 leaves = 0
-    cdef int index
-    for index in range(total):
+    if influential < total:
+        make_null_move(pos, &after)
+        leaves = (total - influential) * count_moves(&after)
+    for index in range(influential):
         if kind_of(moves[index]) == NORMAL:
             leaves += count_replies_to_normal(pos, us, moves[index])
         else:

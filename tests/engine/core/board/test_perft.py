@@ -1,10 +1,11 @@
 """The public perft suites, and counts that need no data."""
 
+import random
 import re
 
 import pytest
 
-from donjon import STARTING_FEN, Board
+from donjon import KING, ROOK, STARTING_FEN, Board
 
 MOST_LEAVES = 30_000_000  # of one entry
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -51,6 +52,28 @@ def test_tricky_suite(data):
                     assert board.perft(depth) == leaves, (board, depth)
                     checked += 1
     assert checked > 50
+
+
+def replies_one_by_one(board):
+    total = 0
+    for move in board.legal_moves:
+        board.push(move)
+        total += len(board.legal_moves)
+        board.pop()
+    return total
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_moves_that_share_a_count_have_that_many_replies(chess960):
+    rng = random.Random(1)
+    for _ in range(150):
+        board = Board.from_chess960_pos(rng.randrange(960)) if chess960 else Board()
+        for ply in range(150):
+            assert board.perft(2) == replies_one_by_one(board), board.fen()
+            if not (moves := list(board.legal_moves)):
+                break
+            keeping_rights = [move for move in moves if board.piece_type_at(move.from_square) not in (ROOK, KING)]
+            board.push(rng.choice((keeping_rights or moves) if ply < 50 else moves))
 
 
 @pytest.mark.parametrize("depth", [-1, 65, 10**30])
