@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 
-X86, ARM = ["baseline", "avx2", "avx512"], ["baseline", "neon"]
+X86, ARM = ["baseline", "avx2", "avx512"], ["baseline", "neon", "dotprod"]
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_a_machine_gets_its_own_targets(setup, system, machine, targets):
 
 @pytest.mark.parametrize("variable", ["DONJON_TARGETS", "DONJON_LEVELS"])
 def test_a_variable_chooses_the_targets(setup, variable):
-    os.environ[variable] = "baseline,neon"
+    os.environ[variable] = "baseline,neon,dotprod"
     assert setup.targets() == ARM
     os.environ[variable] = "sse9"
     with pytest.raises(SystemExit, match=f"{variable} names 'sse9'; choose from baseline"):

@@ -22,9 +22,9 @@ include "notation/lines.pxi"
 
 cdef extern from "cpu.h":
     int x86_target "dj_x86_target"()
-    bint HAS_NEON "DJ_HAS_NEON"
+    int arm_target "dj_arm_target"()
 
 
 def cpu_targets():
     """The CPU targets that this processor can run, slowest first."""
-    return ["baseline", "neon"] if HAS_NEON else ["baseline", "avx2", "avx512"][:x86_target() + 1]
+    return ["baseline", *["avx2", "avx512"][:x86_target()], *["neon", "dotprod"][:arm_target()]]

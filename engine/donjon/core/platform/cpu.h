@@ -39,10 +39,21 @@ static inline int dj_x86_target(void) {
 #define dj_x86_target() 0
 #endif
 
-#if defined(__aarch64__) || defined(_M_ARM64)
-#define DJ_HAS_NEON 1
+/* 0: not aarch64. 1: NEON. 2: also the dot products of Armv8.2. */
+#if !defined(__aarch64__) && !defined(_M_ARM64)
+#define dj_arm_target() 0
+#elif defined(__ARM_FEATURE_DOTPROD) /* as on every Mac */
+#define dj_arm_target() 2
+#elif defined(__linux__)
+#include <sys/auxv.h>
+#define dj_arm_target() (getauxval(AT_HWCAP) & 1ul << 20 /* HWCAP_ASIMDDP */ ? 2 : 1)
+#elif defined(_WIN32)
+#define WIN32_LEAN_AND_MEAN
+#define NOMINMAX
+#include <windows.h>
+#define dj_arm_target() (IsProcessorFeaturePresent(43 /* PF_ARM_V82_DP_INSTRUCTIONS_AVAILABLE */) ? 2 : 1)
 #else
-#define DJ_HAS_NEON 0
+#define dj_arm_target() 1
 #endif
 
 #endif

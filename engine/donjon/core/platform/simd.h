@@ -9,6 +9,10 @@
 
 #include <stdint.h>
 
+#if defined(DONJON_DOTPROD)
+#define DONJON_NEON 1
+#endif
+
 #if defined(DONJON_AVX512)
 
 #include <immintrin.h>

@@ -132,8 +132,13 @@ static inline dj_block dj_dot_quads(dj_block block, const uint8_t *quad, const i
     const int8x16_t inputs = vreinterpretq_s8_s32(vdupq_n_s32(dj_word(quad)));
     for (int at = 0; at < 16; at += 4) {
         int8x16_t part = vld1q_s8(weights + 4 * at);
+        int32x4_t sums = vreinterpretq_s32_u32(vld1q_u32(block.sums + at));
+#if defined(DONJON_DOTPROD)
+        sums = vdotq_s32(sums, inputs, part);
+#else
         int16x8_t pairs = vpaddq_s16(vmull_s8(vget_low_s8(inputs), vget_low_s8(part)), vmull_high_s8(inputs, part));
-        int32x4_t sums = vpadalq_s16(vreinterpretq_s32_u32(vld1q_u32(block.sums + at)), pairs);
+        sums = vpadalq_s16(sums, pairs);
+#endif
         vst1q_u32(block.sums + at, vreinterpretq_u32_s32(sums));
     }
     return block;
