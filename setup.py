@@ -28,8 +28,8 @@ VARIANT = "-tune" * TUNE + "-debug" * DEBUG
 GENERATED = Path(f"build/generated{VARIANT}")
 
 # Keep these in step with the detection in cpu.h.
-AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mpopcnt"]
-AVX512 = [*AVX2, "-mbmi2", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
+AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
 GCC_FLAGS = {"baseline": [], "avx2": AVX2, "avx512": AVX512, "neon": [], "dotprod": ["-march=armv8.2-a+dotprod"]}
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 # What the compiler needs to vectorise the trainer's sums. -ffast-math would also change the whole process's floats.

@@ -22,6 +22,7 @@ cdef extern from * nogil:
     const Bitboard BACK_RANKS "0xFF000000000000FFULL"
     const Bitboard DARK_SQUARES "0xAA55AA55AA55AA55ULL"
     const Bitboard ALL_SQUARES "(~0ULL)"
+    bint unlikely(bint condition)  # Cython's own hint to the compiler
 
 
 cdef inline Bitboard bit(int square) noexcept nogil:

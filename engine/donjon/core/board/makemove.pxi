@@ -66,33 +66,51 @@ cdef inline void pass_turn(const Position* pos, Position* after) noexcept nogil:
     after.reversible = pos.reversible + 1
 
 
+cdef inline void move_piece(Keying* _keying, Position* pos, int piece, int origin, int target) noexcept nogil:
+    pos.by_type[type_of(piece)] ^= bit(origin) | bit(target)
+    pos.by_colour[colour_of(piece)] ^= bit(origin) | bit(target)
+    if Keying is WithKeys:
+        toggle_keys(pos, piece, PIECE_KEYS[piece][origin] ^ PIECE_KEYS[piece][target])
+    pos.board[origin] = NO_PIECE
+    pos.board[target] = piece
+
+
+cdef void move_specially(Keying* keying, Position* pos, PackedMove move) noexcept nogil:
+    cdef int origin = origin_of(move), target = target_of(move)
+    cdef int piece = pos.board[origin], victim = pos.board[target], us = colour_of(piece)
+    remove_piece(keying, pos, piece, origin)
+    if victim != NO_PIECE:
+        remove_piece(keying, pos, victim, target)
+    if kind_of(move) == CASTLING:
+        put_piece(keying, pos, piece, castled_king_square(origin, target))
+        put_piece(keying, pos, victim, castled_rook_square(origin, target))
+    elif kind_of(move) == EN_PASSANT:
+        remove_piece(keying, pos, make_piece(us ^ 1, PAWN), target - forward(us))
+        put_piece(keying, pos, piece, target)
+    else:
+        put_piece(keying, pos, make_piece(us, promoted_type(move)), target)
+
+
 cdef inline void apply_move(Keying* keying, const Position* pos, PackedMove move, Position* after) noexcept nogil:
-    cdef int us = pos.side, origin = origin_of(move), target = target_of(move), kind = kind_of(move)
-    cdef int piece = pos.board[origin], victim = pos.board[target]
-    cdef Bitboard lost_rights = pos.castling & (bit(origin) | bit(target))
+    cdef int origin = origin_of(move), target = target_of(move), piece = pos.board[origin], victim = pos.board[target]
+    cdef bint is_pawn = type_of(piece) == PAWN
+    cdef Bitboard touched = pos.by_colour[colour_of(piece)] if type_of(piece) == KING else bit(origin)
+    cdef Bitboard lost_rights = pos.castling & (touched | bit(target))
     pass_turn(pos, after)
-    remove_piece(keying, after, piece, origin)
-    if kind == CASTLING:
-        remove_piece(keying, after, victim, target)
-        put_piece(keying, after, piece, castled_king_square(origin, target))
-        put_piece(keying, after, victim, castled_rook_square(origin, target))
+    if unlikely(lost_rights != 0):
+        after.castling ^= lost_rights
+        after.key ^= castling_key(lost_rights)
+    if Keying is WithKeys:
+        if is_pawn | (victim != NO_PIECE) and kind_of(move) != CASTLING:
+            after.halfmove_clock = after.reversible = 0
+    if unlikely(kind_of(move) != NORMAL):
+        move_specially(keying, after, move)
     else:
         if victim != NO_PIECE:
             toggle_piece(keying, after, victim, target)
-        elif kind == EN_PASSANT:
-            remove_piece(keying, after, make_piece(us ^ 1, PAWN), target - forward(us))
-        put_piece(keying, after, make_piece(us, promoted_type(move)) if is_promotion(move) else piece, target)
-        if Keying is WithKeys:
-            if victim != NO_PIECE or type_of(piece) == PAWN:
-                after.halfmove_clock = 0
-                after.reversible = 0
-    if type_of(piece) == KING:
-        lost_rights |= pos.castling & pos.by_colour[us]
-    if lost_rights:
-        after.castling ^= lost_rights
-        after.key ^= castling_key(lost_rights)
-    if type_of(piece) == PAWN and origin ^ target == 16:
-        offer_en_passant(after, origin + forward(us))
+        move_piece(keying, after, piece, origin, target)
+        if unlikely(is_pawn & (origin ^ target == 16)):
+            offer_en_passant(after, (origin + target) >> 1)
     find_checks_and_pins(after)
 
 

@@ -25,8 +25,8 @@ cdef void fill_set_bits() noexcept nogil:
 fill_set_bits()
 
 
-cdef inline u8* list_set_bits(u8* end, u8 bits, u64 first) noexcept nogil:
-    """Append `first` plus the place of each set bit. It writes eight bytes, and returns the list's new end."""
+cdef inline u8* list_set_bits(u8* end, size_t bits, u64 first) noexcept nogil:
+    """Append `first` plus the place of each of 8 bits that is set. It writes 8 bytes, and returns the new end."""
     cdef u64 places = SET_BITS[bits] + first * 0x0101010101010101ULL
     memcpy(end, &places, 8)
     return end + count(bits)
@@ -50,11 +50,10 @@ cdef inline void sparse_layer(int width, i32* outputs, const u8* products, const
     cdef u8* end = quads
     cdef const u8* quad = quads
     cdef Block a = load_block(bias), b = empty_block(), c = empty_block(), d = empty_block()
-    cdef u32 bits
-    cdef int at
-    for at from 0 <= at < width by 64:
-        bits = nonzero_quads(products + at)
-        end = list_set_bits(list_set_bits(end, <u8>bits, at >> 2), <u8>(bits >> 8), (at >> 2) + 8)
+    cdef size_t first, part
+    for first from 0 <= first < <size_t>width >> 2 by 64:
+        for part from 0 <= part < 64 by 8:
+            end = list_set_bits(end, nonzero_quads(products + 4 * (first + part)), first + part)
     while end - quad >= 4:
         a = add_quad(a, products, weights, quad[0])
         b = add_quad(b, products, weights, quad[1])
@@ -68,14 +67,16 @@ cdef inline void sparse_layer(int width, i32* outputs, const u8* products, const
 
 
 cdef inline void dense_layer(const Head* head, Activations* values) noexcept nogil:
-    cdef Block even, odd
-    cdef int first, pair
-    for first from 0 <= first < DENSE_WIDTH by 16:
-        even, odd = load_block(head.dense_bias + first), empty_block()
-        for pair from 0 <= pair < DENSE_WIDTH // 2 by 2:
-            even = dot_pairs(even, values.hidden + 2 * pair, head.dense[pair][first])
-            odd = dot_pairs(odd, values.hidden + 2 * pair + 2, head.dense[pair + 1][first])
-        store_block(values.dense + first, add_blocks(even, odd))
+    """In four sums, like the sparse layer."""
+    cdef Block a = load_block(head.dense_bias), b = load_block(head.dense_bias + 16), c = empty_block(), d = c
+    cdef int pair
+    for pair from 0 <= pair < DENSE_WIDTH // 2 by 2:
+        a = dot_pairs(a, values.hidden + 2 * pair, head.dense[pair][0])
+        b = dot_pairs(b, values.hidden + 2 * pair, head.dense[pair][16])
+        c = dot_pairs(c, values.hidden + 2 * pair + 2, head.dense[pair + 1][0])
+        d = dot_pairs(d, values.hidden + 2 * pair + 2, head.dense[pair + 1][16])
+    store_block(values.dense, add_blocks(a, c))
+    store_block(values.dense + 16, add_blocks(b, d))
 
 
 cdef inline i64 run_layers(const Weights* weights, const i16* ours, const i16* theirs, int bucket,

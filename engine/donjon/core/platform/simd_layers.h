@@ -1,7 +1,7 @@
 /* The vector instructions of the network's later layers, and a scalar twin that gives the same numbers.
  *
  * dj_store_products(to, a, b, top, shift) writes 64 bytes: clip(a[i]) * clip(b[i]) >> shift, which must be below 128.
- * dj_nonzero_quads(bytes) has a bit for each four of 64 bytes, set unless all four are zero. Bytes are below 128.
+ * dj_nonzero_quads(bytes) has a bit for each four of 32 bytes, set unless all four are zero. Bytes are below 128.
  * dj_block holds sixteen 32-bit sums, which wrap.
  * dj_dot_quads(block, quad, weights) adds to sum i the products of four bytes, each below 128, with weights[4i...].
  * dj_dot_pairs(block, pair, weights) adds to sum i the products of two 16-bit numbers with weights[2i...]. */
@@ -20,6 +20,13 @@ static inline int32_t dj_word(const void *from) {
 
 #define dj_product(a, b, top) dj_multiply(dj_clip(dj_load(a), top), dj_clip(dj_load(b), top))
 
+#if defined(DONJON_AVX512) || defined(DONJON_AVX2)
+static inline uint32_t dj_nonzero_quads(const uint8_t *bytes) {
+    const __m256i quads = _mm256_loadu_si256((const __m256i *)bytes);
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(quads, _mm256_setzero_si256())));
+}
+#endif
+
 #if defined(DONJON_AVX512)
 
 typedef __m512i dj_block;
@@ -29,7 +36,6 @@ typedef __m512i dj_block;
 #define dj_add_blocks _mm512_add_epi32
 #define dj_dot_quads(block, quad, weights) _mm512_dpbusd_epi32(block, _mm512_set1_epi32(dj_word(quad)), dj_load(weights))
 #define dj_dot_pairs(block, pair, weights) _mm512_dpwssd_epi32(block, _mm512_set1_epi32(dj_word(pair)), dj_load(weights))
-#define dj_nonzero_quads(bytes) _mm512_test_epi32_mask(dj_load(bytes), dj_load(bytes))
 #define dj_nonzero_bytes(bytes) _mm512_test_epi8_mask(dj_load(bytes), dj_load(bytes))
 
 static inline void dj_store_products(uint8_t *to, const int16_t *a, const int16_t *b, int16_t top, int shift) {
@@ -59,21 +65,23 @@ static inline dj_block dj_add_blocks(dj_block a, dj_block b) {
     return dj_block_of(dj_add_sums(a.low, b.low), dj_add_sums(a.high, b.high));
 }
 
+/* Left to itself, GCC reorders a long sum, and runs out of registers. */
+static inline dj_block dj_summed(__m256i low, __m256i high) {
+#if defined(__GNUC__)
+    __asm__("" : "+x"(low), "+x"(high));
+#endif
+    return dj_block_of(low, high);
+}
+
 static inline dj_block dj_dot_quads(dj_block block, const uint8_t *quad, const int8_t *weights) {
     const __m256i inputs = _mm256_set1_epi32(dj_word(quad)), ones = _mm256_set1_epi16(1);
-    return dj_block_of(dj_dot(block.low, _mm256_maddubs_epi16(inputs, dj_load(weights)), ones),
-                       dj_dot(block.high, _mm256_maddubs_epi16(inputs, dj_load(weights + 32)), ones));
+    return dj_summed(dj_dot(block.low, _mm256_maddubs_epi16(inputs, dj_load(weights)), ones),
+                     dj_dot(block.high, _mm256_maddubs_epi16(inputs, dj_load(weights + 32)), ones));
 }
 
 static inline dj_block dj_dot_pairs(dj_block block, const int16_t *pair, const int16_t *weights) {
     const __m256i inputs = _mm256_set1_epi32(dj_word(pair));
-    return dj_block_of(dj_dot(block.low, inputs, dj_load(weights)), dj_dot(block.high, inputs, dj_load(weights + 16)));
-}
-
-static inline uint32_t dj_nonzero_quads(const uint8_t *bytes) {
-    const __m256i zero = _mm256_setzero_si256();
-    return (uint32_t)(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(dj_load(bytes), zero)))
-                      | _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(dj_load(bytes + 32), zero))) << 8);
+    return dj_summed(dj_dot(block.low, inputs, dj_load(weights)), dj_dot(block.high, inputs, dj_load(weights + 16)));
 }
 
 static inline uint64_t dj_nonzero_bytes(const uint8_t *bytes) {
@@ -155,9 +163,9 @@ static inline dj_block dj_dot_pairs(dj_block block, const int16_t *pair, const i
 }
 
 static inline uint32_t dj_nonzero_quads(const uint8_t *bytes) {
-    static const uint32_t places[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    static const uint32_t places[8] = {1, 2, 4, 8, 16, 32, 64, 128};
     uint32x4_t bits = vdupq_n_u32(0);
-    for (int at = 0; at < 16; at += 4) {
+    for (int at = 0; at < 8; at += 4) {
         uint32x4_t quads = vreinterpretq_u32_u8(vld1q_u8(bytes + 4 * at));
         bits = vorrq_u32(bits, vandq_u32(vtstq_u32(quads, quads), vld1q_u32(places + at)));
     }
@@ -181,7 +189,7 @@ static inline dj_block dj_dot_pairs(dj_block block, const int16_t *pair, const i
 
 static inline uint32_t dj_nonzero_quads(const uint8_t *bytes) {
     uint32_t bits = 0;
-    for (int at = 0; at < 16; at++) bits |= (uint32_t)(dj_word(bytes + 4 * at) != 0) << at;
+    for (int at = 0; at < 8; at++) bits |= (uint32_t)(dj_word(bytes + 4 * at) != 0) << at;
     return bits;
 }
 

@@ -11,10 +11,10 @@ cdef inline void play(Worker* worker, Frame* frame, PackedMove move) noexcept no
     cdef Frame* child = frame + 1
     if ASSERTING:
         require(is_legal(&frame.pos, move), "every move searched is legal")
-    tt_prefetch(&worker.table, &frame.pos, move)
     note_move(worker, frame, move, piece_square_of(&frame.pos, move), not is_noisy(&frame.pos, move))
     push_move(&worker.evaluator, &frame.pos, move)
     make_move(&frame.pos, move, &child.pos)
+    prefetch(cluster_for(&worker.table, tt_key(child.pos.key, child.pos.halfmove_clock)))
     prefetch(pawn_correction_entry(worker, &child.pos))
     prefetch(piece_correction_entry(worker, &child.pos, frame.pos.side))
     prefetch(continuation_correction_entry(worker, child, 2))
