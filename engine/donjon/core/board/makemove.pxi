@@ -75,7 +75,7 @@ cdef inline void move_piece(Keying* _keying, Position* pos, int piece, int origi
     pos.board[target] = piece
 
 
-cdef void move_specially(Keying* keying, Position* pos, PackedMove move) noexcept nogil:
+cdef inline void move_specially(Keying* keying, Position* pos, PackedMove move) noexcept nogil:
     cdef int origin = origin_of(move), target = target_of(move)
     cdef int piece = pos.board[origin], victim = pos.board[target], us = colour_of(piece)
     remove_piece(keying, pos, piece, origin)
