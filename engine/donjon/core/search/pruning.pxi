@@ -42,11 +42,11 @@ cdef inline bint is_deep_enough(const Node* node) noexcept nogil:
                  or node.depth > SURPRISE_DEPTH))
 
 
-cdef inline bint can_tt_probcut(const Node* node) noexcept nogil:
+cdef inline bint can_tt_probcut(const Position* pos, const Node* node) noexcept nogil:
     """ProbCut from the table: a shallower search has already beaten beta by a wide margin."""
-    return (node.tt.bound & LOWER != 0 and node.tt.depth >= node.depth - TT_PROBCUT_DEPTH
-            and node.tt.score >= node.beta + TT_PROBCUT_MARGIN and magnitude(node.tt.score) < BARE_KING_WIN // 2
-            and not is_decisive(node.beta))
+    return (node.tt.score >= node.beta + TT_PROBCUT_MARGIN and magnitude(node.tt.score) < BARE_KING_WIN // 2
+            and node.tt.depth >= node.depth - TT_PROBCUT_DEPTH and not is_decisive(node.beta)
+            and can_tt_cutoff(pos, &node.tt, node.beta))
 
 
 cdef inline bint can_reverse_futility(const Node* node) noexcept nogil:

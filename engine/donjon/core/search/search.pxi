@@ -309,7 +309,7 @@ cdef int search(Window* window, Worker* worker, Frame* frame, int alpha, int bet
         if score != NO_SCORE:
             return score
 
-    if Window is OffPv and is_whole and can_tt_probcut(&node):
+    if Window is OffPv and is_whole and can_tt_probcut(pos, &node):
         return node.beta + TT_PROBCUT_MARGIN
 
     prepare_moves(frame)
