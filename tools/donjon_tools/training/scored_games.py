@@ -9,7 +9,7 @@ from donjon import Board, Move, read_pgn
 from donjon.formats.pgn_words import standard_result
 from donjon_tools.match.endings import HALF_POINTS
 from donjon_tools.training.data import games
-from donjon_tools.training.data.games import SIDE_MOVE
+from donjon_tools.training.data.games import NO_SCORE, SIDE_MOVE
 
 _PLAYED_OUT = ("normal", "adjudication")
 _SCORE = re.compile(r"([-+]?[0-9]{1,9}\.[0-9]{2})/[0-9]")
@@ -30,7 +30,7 @@ def read_scored_games(path: str) -> Iterator[ScoredGame]:
 
 def _from_training_data(path: str) -> Iterator[ScoredGame]:
     for game in games.read_games(path):
-        plies = zip(game.moves, game.scores, strict=True)
+        plies = zip(game.moves, (None if score == NO_SCORE else score for score in game.scores), strict=True)
         moves = [(games.unpack_move(move), score) for move, score in plies if not move & SIDE_MOVE]
         yield ScoredGame(Board(game.fen, chess960=True), moves, game.result)
 
