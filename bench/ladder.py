@@ -64,7 +64,12 @@ def main() -> None:
     args = parse_arguments()
     programs = [peer(name)[0] for name in args.peers]
     args.folder.mkdir(parents=True, exist_ok=True)
-    rows = [row(play(program, args.folder / f"{Path(program).name}.pgn", args)) for program in programs]
+    names = [Path(program).name for program in programs]
+    if len(set(names)) < len(names):  # builds of one engine often share a name
+        names = [f"{name}-{number}" for number, name in enumerate(names, 1)]
+    rows = [
+        row(play(program, args.folder / f"{name}.pgn", args)) for program, name in zip(programs, names, strict=True)
+    ]
     header = "Opponent", "Games", "Won, drawn, lost", "Elo (95%)", "Faults (ours / theirs)"
     print_table(header, rows, f"{describe(args.engine)}, at {args.tc}.{peers_note(args.peers)}")
 
