@@ -38,8 +38,10 @@ cdef inline i16* pawn_history(Worker* worker, const Position* pos) noexcept nogi
 
 cdef inline int quiet_history(Worker* worker, const Frame* frame, PackedMove move) noexcept nogil:
     cdef int index = piece_square_of(&frame.pos, move)
-    return (butterfly_entry(worker, frame, move)[0] + (frame - 1).continuation[index] + (frame - 2).continuation[index]
-            + ((frame - 4).continuation[index] + pawn_history(worker, &frame.pos)[index] >> 1))
+    return (BUTTERFLY_WEIGHT * butterfly_entry(worker, frame, move)[0]
+            + COUNTER_MOVE_WEIGHT * (frame - 1).continuation[index] + FOLLOW_UP_WEIGHT * (frame - 2).continuation[index]
+            + FAR_FOLLOW_UP_WEIGHT * (frame - 4).continuation[index]
+            + PAWN_HISTORY_WEIGHT * pawn_history(worker, &frame.pos)[index]) >> 6
 
 
 cdef inline void update_continuation_history(const Frame* frame, int piece_square, int change) noexcept nogil:
@@ -86,7 +88,7 @@ cdef inline int correction(Worker* worker, const Frame* frame) noexcept nogil:
 
 
 cdef inline void update_correction_history(Worker* worker, const Frame* frame, int depth, int error) noexcept nogil:
-    cdef int change = clamp(error * depth * CORRECTION_RATE // 128, -CORRECTION_LIMIT // 4, CORRECTION_LIMIT // 4)
+    cdef int change = clamp(error * depth * CORRECTION_RATE // 128, -CORRECTION_STEP, CORRECTION_STEP)
     update_entry(pawn_correction_entry(worker, &frame.pos), change, CORRECTION_LIMIT)
     update_entry(piece_correction_entry(worker, &frame.pos, WHITE), change, CORRECTION_LIMIT)
     update_entry(piece_correction_entry(worker, &frame.pos, BLACK), change, CORRECTION_LIMIT)

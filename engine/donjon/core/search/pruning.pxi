@@ -137,7 +137,7 @@ cdef inline int late_move_reduction(const Frame* frame, const Node* node, int hi
     cdef int reduction = base_reduction(node.depth, frame.moves_tried, frame.move_is_quiet)
     reduction += REDUCTION_CUT_NODE * node.cut_node + REDUCTION_NOT_PV * (not node.on_pv)
     reduction += REDUCTION_NOT_IMPROVING * (not node.improving)
-    reduction += REDUCTION_EASY_CUTOFFS * ((frame + 1).cutoffs > 2)
+    reduction += REDUCTION_EASY_CUTOFFS * ((frame + 1).cutoffs > EASY_CUTOFFS)
     reduction -= REDUCTION_WAS_PV * node.was_pv + REDUCTION_CHECK * ((frame + 1).pos.checkers != 0)
     reduction -= REDUCTION_CORRECTION * node.correction_size
     if node.was_pv and node.tt.bound != NO_BOUND:

@@ -51,7 +51,7 @@ cdef int qsearch(Window* window, Worker* worker, Frame* frame, int alpha, int be
         if best >= beta:
             if tt.evaluation == NO_SCORE:
                 tt_store(&worker.table, &tt, 0, NO_MOVE, NO_SCORE, raw, NOT_SEARCHED, NO_BOUND, False)
-            return best if Window is OnPv or is_decisive(beta) else (best + beta) // 2
+            return best if Window is OnPv else toward_beta(best, beta, STAND_PAT_CAUTION)
         alpha = max(alpha, best)
 
     frame.moves_tried = 0

@@ -40,3 +40,8 @@ cdef inline bint bound_holds(int bound, int score, int threshold) noexcept nogil
 cdef inline int mate_length(int score) noexcept nogil:
     """In moves, whichever side mates. Longer than any mate for a score that is none."""
     return (MATE - magnitude(score) + 1) // 2 if magnitude(score) >= LONGEST_MATE else MATE
+
+
+cdef inline int toward_beta(int score, int beta, int caution) noexcept nogil:
+    """A shortcut's score overstates by how much it beats beta. `caution` is in 1/128."""
+    return score if is_decisive(beta) else (score * (128 - caution) + beta * caution) // 128

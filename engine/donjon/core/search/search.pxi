@@ -101,7 +101,7 @@ cdef inline int try_probcut(Worker* worker, Frame* frame, const Node* node) noex
         move = next_move(&picker, worker, frame)
         if move == NO_MOVE:
             return NO_SCORE
-        if not see_ge(&frame.pos, move, (target - frame.evaluation) // 2):
+        if not see_ge(&frame.pos, move, (target - frame.evaluation) * PROBCUT_EXCHANGE // 128):
             continue
         play(worker, frame, move)
         score = -null_window(worker, frame + 1, 1 - target, 0, False)
@@ -121,7 +121,7 @@ cdef inline int try_shortcuts(Worker* worker, Frame* frame, const Node* node) no
     """Off the PV and out of check: the ways to settle a node without trying all its moves."""
     cdef int score
     if can_reverse_futility(node):
-        return (node.tt_adjusted_eval + node.beta) // 2
+        return toward_beta(node.tt_adjusted_eval, node.beta, REVERSE_FUTILITY_CAUTION)
     if can_razor(node):
         score = null_window(worker, frame, node.beta, 0, False)
         if score < node.beta:
@@ -148,7 +148,7 @@ cdef inline int try_singular(Worker* worker, Frame* frame, const Node* node, int
     elif score >= node.beta and not is_decisive(score):
         return score
     elif node.tt.score >= node.beta or node.cut_node:
-        extension[0] = -2
+        extension[0] = -NEGATIVE_EXTENSION
     return NO_SCORE
 
 
@@ -159,7 +159,8 @@ cdef inline int search_reduced(Worker* worker, Frame* frame, const Node* node, i
     cdef int score = -null_window(worker, frame + 1, -node.alpha, reduced, True)
     frame.reduction = 0
     if score > node.alpha and reduced < depth[0]:
-        depth[0] += (score > node.best + DEEPER_MARGIN + 2 * depth[0]) - (score < node.best + SHALLOWER_MARGIN)
+        depth[0] += score > node.best + DEEPER_MARGIN + DEEPER_MARGIN_PER_PLY * depth[0]
+        depth[0] -= score < node.best + SHALLOWER_MARGIN
         if reduced < depth[0]:
             score = -null_window(worker, frame + 1, -node.alpha, depth[0], not node.cut_node)
             if frame.move_is_quiet and (score <= node.alpha or score >= node.beta):

@@ -15,7 +15,8 @@ cdef inline int corrected_eval(const Worker* worker, const Position* pos, int ra
         return DRAW
     if worker.shared.noise:
         shift += noise_for(worker.shared, pos.key)
-    return clamp(raw * (256 - min(pos.halfmove_clock, 100)) // 256 + shift, -MAX_EVALUATION, MAX_EVALUATION)
+    raw = raw * (FADING_PLIES - min(pos.halfmove_clock, 100)) // FADING_PLIES
+    return clamp(raw + shift, -MAX_EVALUATION, MAX_EVALUATION)
 
 
 cdef inline int raw_evaluation(Worker* worker, const Position* pos, const TTData* tt) noexcept nogil:

@@ -74,8 +74,9 @@ cdef bint should_deepen(Worker* worker, int stable_depths, int score_drop) noexc
         allowed //= 16
     elif worker.root_depth >= 6:
         allowed = allowed * (NODE_SHARE_BASE - NODE_SHARE_SLOPE * best.nodes // worker.nodes) // 100
-        allowed = allowed * (STABILITY_BASE - STABILITY_STEP * min(stable_depths, 8)) // 100
-        allowed = allowed * clamp(100 + score_drop * SCORE_DROP_STEP // 100, 85, 150) // 100
+        allowed = allowed * (STABILITY_BASE - STABILITY_STEP * min(stable_depths, MOST_STABLE_DEPTHS)) // 100
+        allowed *= clamp(100 + score_drop * SCORE_DROP_STEP // 100, SCORE_RISE_SHARE, SCORE_DROP_SHARE)
+        allowed //= 100
     cdef bint has_time = elapsed(shared) < allowed
     store_shared(&shared.out_of_time, not has_time)
     return has_time or load_shared(&shared.pondering)
