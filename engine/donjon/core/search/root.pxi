@@ -60,17 +60,20 @@ cdef void order_first_depth(Worker* worker) noexcept nogil:
     cdef Frame* frame = root_frame(worker)
     cdef Node node
     cdef MovePicker picker
-    cdef int index, rank = 0
+    cdef RootMove* moves = worker.root_moves
+    cdef int index, placed = 0
     tt_probe(&worker.table, &frame.pos, 0, &node.tt)
     node.tt.move = legal_or_none(&frame.pos, node.tt.move)
     prepare_moves(frame)
     start_picking(&picker, frame, node.tt.move, False)
     cdef PackedMove move = next_move(&picker, worker, frame)
     while move != NO_MOVE:
-        rank -= 1
-        for index in range(worker.root_count):
-            if worker.root_moves[index].move == move:
-                worker.root_moves[index].score = rank
+        for index in range(placed, worker.root_count):
+            if moves[index].move == move:
+                moves[index], moves[placed] = moves[placed], moves[index]
+                moves[placed].score = -1 - placed
+                placed += 1
+                break
         move = next_move(&picker, worker, frame)
     sort_root_moves(worker, 0, worker.root_count)
 
