@@ -130,7 +130,7 @@ def test_a_stream_yields_each_depth_and_ends_with_its_result(engine):
     analysis = engine.stream(Board(), depth=5)
     reports = list(analysis)
     assert {report.lines[0].depth for report in reports} == {1, 2, 3, 4, 5}
-    assert reports[-1] == analysis.wait() == analysis.latest
+    assert reports[-1] is analysis.wait() is analysis.latest  # a later copy could differ in its time
 
 
 def test_a_stream_can_be_stopped_from_inside_its_loop(engine):

@@ -50,11 +50,12 @@ class Reporter:
         """Called by the core."""
         self.listener.on_current_move(depth, move, number)
 
-    def tell(self, report: Report) -> None:
-        """Pass a report on, unless it repeats the last."""
+    def tell(self, report: Report) -> Report:
+        """Pass a report on, unless it repeats the last. Returns the last one passed on."""
         if self.last is None or (report.lines, report.nodes) != (self.last.lines, self.last.nodes):
             self.last = report
             self.listener.on_report(report)
+        return self.last
 
     def convert(self, raw: "RawReport") -> Report:
         """The report in users' units."""

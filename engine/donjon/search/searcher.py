@@ -223,8 +223,7 @@ class Searcher:
         try:
             if verdict is None:
                 run_together(self._core.run, self._threads[1:])
-            self._result = verdict or reporter.convert(self._core.finish())
-            reporter.tell(self._result)
+            self._result = reporter.tell(verdict or reporter.convert(self._core.finish()))
             if verdict is None and (moves := self._core.settled_mates):
                 reporter.listener.on_solved(moves, abs(self._result.score.mate or moves + 1) <= moves)
             self._released.wait()
