@@ -39,7 +39,6 @@ class Inbox(Listener):
 
     def on_finish(self, report: Report) -> None:
         with self._lock:
-            self.latest = report
             self._searcher = self._watch = None
         self.finished.set()
         self._news.put(None)
