@@ -53,6 +53,7 @@ class Learner:
         head_gradient: _Floats,
         score_scale: float,
         sparsity: float,
+        discount: float,
     ) -> None: ...
     def learn_lines(
         self, teacher: Teacher, roots: _Bytes, plies: int, side_moves: int, seed: int

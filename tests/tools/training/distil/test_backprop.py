@@ -90,10 +90,11 @@ def packed(entries):
     return np.array(entries, "<u2").tobytes()
 
 
-def learner_of(kernels, network):
+def learner_of(kernels, network, discount=0):
     rows, rounded = ZONES * 768 + 1, np.frombuffer(network.weights, np.uint8)
     inputs, heads = np.zeros((rows, WIDTH + kernels.ROW_PADDING), np.float32), model.blank_heads(WIDTH)
-    return kernels.Learner(network, rounded, inputs, np.zeros(rows, np.uint32), heads, TEACHER_SCALE, 0), inputs, heads
+    hits = np.zeros(rows, np.uint32)
+    return kernels.Learner(network, rounded, inputs, hits, heads, TEACHER_SCALE, 0, discount), inputs, heads
 
 
 @pytest.mark.parametrize("target", built_targets())
@@ -135,3 +136,20 @@ def test_gradients_agree_with_finite_differences(network, target):
             losses.append(loss())
         values[place] = value
         assert (losses[0] - losses[1]) / step == pytest.approx(slopes[place], rel=0.05, abs=3e-3), place
+
+
+@pytest.mark.parametrize("target", built_targets())
+@pytest.mark.parametrize("discount", [0, 0.8])
+def test_a_miss_is_discounted_by_those_before_it_in_its_own_line(network, target, discount):
+    kernels = importlib.import_module(f"donjon_tools.training.kernels_{target}")
+    board, weights, entries, slopes, line_miss = Board(), model.dequantise(network), [], [], None
+    for san, score in {"e4": 300, "e5": -250, "Nf3": 40, "Nc6": -320, "Bb5": 280}.items():
+        sign = 1 if board.turn else -1
+        predicted = 0.5 + np.tanh(output(weights, describe(board), []) / 2) / 2
+        miss = sign * (predicted - 0.5 - np.tanh(score / TEACHER_SCALE / 2) / 2)
+        slopes.append(2 * sign * (miss - discount * (line_miss or 0)) * predicted * (1 - predicted))
+        line_miss = miss if line_miss is None else (line_miss + miss) / 2
+        entries.append((pack_move(board.push_san(san)), score % 65536))
+    learner, _, heads = learner_of(kernels, network, discount)
+    assert learner.learn_records([(Board(), packed(entries), 1)] * 2, 0)[0] == 2 * len(entries)
+    assert model.head_parts(heads)["output_bias"].sum() == pytest.approx(2 * sum(slopes), abs=2e-3)

@@ -31,7 +31,7 @@ def board_of(root):
 
 def test_the_pool_keeps_the_newest_roots_and_draws_them_evenly(roots, monkeypatch):
     monkeypatch.setattr(pool, "CAPACITY", 1000)
-    monkeypatch.setattr(pool, "SPLICINGS", 0)
+    monkeypatch.setattr(pool, "SPLICED_SHARE", 0)
     ring = pool.Pool()
     for part in np.array_split(roots, 30):
         ring.add(part.tobytes())
@@ -41,12 +41,12 @@ def test_the_pool_keeps_the_newest_roots_and_draws_them_evenly(roots, monkeypatc
     assert set(map(bytes, drawn.reshape(-1, kernels.ROOT_BYTES))) == set(map(bytes, roots[-1000:]))
 
 
-def test_most_roots_drawn_are_new_and_all_of_those_are_legal(roots):
+def test_many_roots_drawn_are_new_and_all_of_those_are_legal(roots):
     ring = pool.Pool()
     ring.add(roots.tobytes())
     drawn = ring.draw(2048, np.random.default_rng(1))
     new = set(map(bytes, drawn)) - set(map(bytes, roots))
-    assert len(new) > len(drawn) / 2
+    assert len(new) > len(drawn) / 3
     assert [board.fen() for board in map(board_of, new) if not board.is_valid()] == []
 
 

@@ -41,6 +41,9 @@ ctypedef struct Student:
     float* head_gradient
     float score_scale  # centipawns for an output of 1.0
     float sparsity  # the loss added for each unit of the products' sum
+    float discount  # the share of `line_miss` that is taken off a sample's own
+    float line_miss  # White's, in the line's latest samples
+    bint is_new_line
     bint skipping  # whether a sample may be skipped if its slope is below the mean
     float slope_sum
     u64 seed
@@ -165,6 +168,19 @@ cdef inline float* gradient_row(Student* student, int row) noexcept nogil:
     return student.input_gradient + <size_t>row * (student.evaluator.weights.width + ROW_PADDING)
 
 
+cdef inline void begin_line(Student* student, const Position* pos) noexcept nogil:
+    start_line(student.evaluator, pos)
+    student.line_miss, student.is_new_line = 0, True
+
+
+cdef inline float discounted(Student* student, float miss, int side) noexcept nogil:
+    """A line's samples share most of their miss. Taught in full at each, it drowns what their moves have to teach."""
+    cdef float sign = 1 - 2 * side, before = student.line_miss
+    student.line_miss = sign * miss if student.is_new_line else (before + sign * miss) / 2
+    student.is_new_line = False
+    return miss - student.discount * sign * before
+
+
 cdef inline float importance(Student* student, float slope) noexcept nogil:
     """A sample with little to teach is usually skipped (0), and counts for that much more when it is not."""
     student.slope_sum += fabsf(slope)
@@ -194,7 +210,8 @@ cdef void learn(Student* student, const Position* pos, float label, bint aside) 
     cdef float miss = predicted - sigmoid(label / student.score_scale)
     student.loss += miss * miss
     student.samples += 1
-    cdef float slope = 2 * miss * predicted * (1 - predicted), weight = importance(student, slope)
+    cdef float slope = 2 * discounted(student, miss, pos.side) * predicted * (1 - predicted)
+    cdef float weight = importance(student, slope)
     if not weight:
         return
     back_through_head(&evaluator.weights.heads[bucket], &student.transposed[bucket], &evaluator.activations,

@@ -9,7 +9,8 @@ cdef class Learner:
     cdef tuple arrays
 
     def __cinit__(self, file, const u8[::1] weights not None, float[:, ::1] input_gradient not None,
-                  u32[::1] hits not None, float[:, ::1] head_gradient not None, float score_scale, float sparsity):
+                  u32[::1] hits not None, float[:, ::1] head_gradient not None, float score_scale, float sparsity,
+                  float discount):
         """The NetworkFile `file` gives the shape."""
         self.weights = lay_out(file, &weights[0], weights.shape[0])
         cdef int width = self.weights.width, rows = self.weights.views.zones * INPUTS + 1
@@ -29,6 +30,7 @@ cdef class Learner:
         student.head_gradient = &head_gradient[0, 0]
         student.score_scale = score_scale
         student.sparsity = sparsity
+        student.discount = discount
 
     def __dealloc__(self):
         if self.lesson.student != NULL:

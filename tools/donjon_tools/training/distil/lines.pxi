@@ -85,7 +85,7 @@ cdef void teach_line(Lesson* lesson, const Root* root) noexcept nogil:
     cdef bint is_taught = False
     unpack_root(root, &pos)
     start_line(lesson.evaluator, &pos)
-    start_line(lesson.student.evaluator, &pos)
+    begin_line(lesson.student, &pos)
     lesson.label = 0
     for ply in range(lesson.plies):
         total = list_moves(&pos, moves, EVERY_MOVE)

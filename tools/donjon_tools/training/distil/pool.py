@@ -12,8 +12,7 @@ from donjon_tools.training.kernels import kernels
 
 CAPACITY = 4_000_000  # roots; some 35,000 games, so that a batch seldom has two roots of one
 CLUSTER = 32
-SPLICINGS = 3  # of each root drawn, so that a line seldom starts from a position that has been seen
-KEPT_SHARE = 0.2  # of the roots, in each
+SPLICED_SHARE = 0.8  # of the roots drawn, so that a line seldom starts from a position that has been seen
 CHESS960_SHARE = 0.1
 ENDINGS_SHARE = 0.04
 MOST_NOISE = 40  # search units, added to the evaluation so that games differ
@@ -62,14 +61,12 @@ class Pool:
         self.added += len(roots)
 
     def draw(self, total: int, rng: np.random.Generator) -> Roots:
-        """Random roots, spliced with each other."""
+        """Random roots, most of them spliced with each other."""
         roots = self._ring[rng.integers(len(self.roots), size=total)]
-        for _ in range(SPLICINGS):
-            kept, spliced = np.split(rng.permutation(roots), [round(total * KEPT_SHARE)])
-            spliced = by_material(spliced)
-            kernels.splice_roots(spliced, random_seed(rng))
-            roots = np.vstack([kept, spliced])
-        return roots
+        spliced, kept = np.split(roots, [round(total * SPLICED_SHARE)])
+        spliced = by_material(spliced)
+        kernels.splice_roots(spliced, random_seed(rng))
+        return np.vstack([kept, spliced])
 
 
 def by_material(roots: Roots) -> Roots:

@@ -30,6 +30,7 @@ CHECKPOINT_VERSION = 2
 CHECKPOINT_SECONDS = 300.0
 LINE_PLIES = 12
 SIDE_MOVES = 3  # at each ply of a line
+LINE_DISCOUNT = 0.8  # of the miss that a sample shares with those just before it
 ROUND_BATCHES = 64  # games are played, and the average is brought up to date, once in so many batches
 LINES_PER_ROOT = 4  # on average, in the root's time in the pool
 FIRST_ROUNDS = 4  # how many rounds' games fill an empty pool
@@ -37,7 +38,7 @@ WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 300
 EARLY_SAMPLES = 300e6  # until then the rate is higher, falling as the root of the samples
 EARLY_BOOST = 3.0  # at most
-DECAY_SHARE = 0.2  # of the run, over which the rate falls to zero
+DECAY_SHARE = 2 / 3  # of the run, over which the rate falls to zero
 AVERAGE_SHARE = 0.04  # of the samples so far, that the running average spans
 LONGEST_AVERAGE = 400e6  # samples
 PLOT_POINTS = 500
@@ -106,7 +107,7 @@ class _Run:
         for name in ("width", "zones"):
             if getattr(self._settings, name) not in (None, getattr(network, name)):
                 raise DataError(f"{source} has {name} {getattr(network, name)}, not {getattr(self._settings, name)}")
-        self._student, self._pool = Student(network, self._threads), Pool()
+        self._student, self._pool = Student(network, self._threads, LINE_DISCOUNT), Pool()
         self._average = model.dequantise(network)
         self._samples, self._seconds_offset = network.samples, network.seconds - time.process_time()
         self._history: list[Status] = []

@@ -15,15 +15,15 @@ from donjon_tools.training.distil.model import Model
 from donjon_tools.training.kernels import kernels
 from donjon_tools.training.scale import TEACHER_SCALE
 
-SPARSITY = 2e-6  # the loss for each unit of the products' sum: zeros cost the engine nothing
+SPARSITY = 1e-6  # the loss for each unit of the products' sum: zeros cost the engine nothing
 
 Spread = Callable[[Callable[[int], Any]], Iterable[Any]]  # calls a function with each thread's number, in parallel
 
 
 class Student:
-    """`state` has every array that a checkpoint needs."""
+    """`state` has every array that a checkpoint needs. backprop.pxi explains `discount`."""
 
-    def __init__(self, network: NetworkFile, threads: int) -> None:
+    def __init__(self, network: NetworkFile, threads: int, discount: float = 0) -> None:
         start, zones, width = model.dequantise(network), network.zones, network.width
         rows = len(start.inputs)
         self._network = network._replace(weights=b"")
@@ -43,7 +43,7 @@ class Student:
         self._head_gradients = aligned_zeros(threads, *start.heads.shape)
         self._hits = np.zeros((threads, rows + 1), np.uint32)
         self.learners = [
-            kernels.Learner(network, self._rounded, inputs, hits, heads, TEACHER_SCALE, SPARSITY)
+            kernels.Learner(network, self._rounded, inputs, hits, heads, TEACHER_SCALE, SPARSITY, discount)
             for inputs, hits, heads in zip(self._input_gradients, self._hits, self._head_gradients, strict=True)
         ]
         self.state: dict[str, NDArray[Any]] = {

@@ -21,7 +21,7 @@ cdef void learn_record(Student* student, const Position* start, const u8* entrie
     cdef float label
     cdef int bits, score
     cdef Py_ssize_t at
-    start_line(evaluator, &pos)
+    begin_line(student, &pos)
     for at in range(0, 4 * total, 4):
         bits = entries[at] | entries[at + 1] << 8
         score = <i16>(entries[at + 2] | entries[at + 3] << 8)
