@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from donjon.errors import NetworkError
 from donjon.search.native import native
-from donjon.search.win_curve import KNOTS, MIDDLEGAME, WinCurve
+from donjon.search.win_curve import KNOTS, MIDDLEGAME, LongTailedCurve, WinCurve
 
 SHIPPED_NETWORK = os.path.join(os.path.dirname(os.path.dirname(__file__)), "default.nnue")
 
@@ -98,7 +98,7 @@ def _read_header(name: str, file: BinaryIO) -> tuple[NetworkFile, bytes]:
     else:
         samples, seconds, *curve = numbers
         midpoints, spreads = tuple(curve[: len(KNOTS)]), tuple(curve[len(KNOTS) :])
-        network = NetworkFile(version, zones, width, WinCurve(midpoints, spreads), b"", samples, seconds)
+        network = NetworkFile(version, zones, width, LongTailedCurve(midpoints, spreads), b"", samples, seconds)
     if width not in (widths := WIDTHS[version]):
         raise NetworkError(f"the network {name} has width {width}, not a multiple of {widths.step} up to {widths[-1]}")
     if network.zones > native.MAX_KING_ZONES or not all(map(all, network.curve)):

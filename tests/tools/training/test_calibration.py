@@ -5,9 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from donjon.search.network import SHIPPED_NETWORK
+from donjon.search.network import SHIPPED_NETWORK, read_network
 from donjon.search.win_curve import KNOTS, WinCurve
+from donjon_tools.training import calibration
 from donjon_tools.training.calibration import SCORES, count_results, deciles, fit_knots, fit_logistic
+from tests.engine.networks import random_layered_network, random_network
 
 TRUE = WinCurve(tuple(140 - knot for knot in KNOTS), tuple(20 + knot // 2 for knot in KNOTS))
 
@@ -25,19 +27,33 @@ def test_a_logistic_curve_is_recovered_from_results():
 
 
 def test_each_amount_of_material_gets_its_own_curve():
-    assert pytest.approx(np.array(TRUE), abs=1) == np.array(fit_knots(counts_of(TRUE, KNOTS))).T
+    assert pytest.approx(np.array(TRUE), abs=1) == np.array(fit_knots(SCORES, counts_of(TRUE, KNOTS))).T
 
 
 def test_material_that_no_game_has_gets_the_overall_curve():
-    assert fit_knots(counts_of(TRUE, [58]))[0] == pytest.approx((82, 49), abs=1)
+    assert fit_knots(SCORES, counts_of(TRUE, [58]))[0] == pytest.approx((82, 49), abs=1)
 
 
 def test_deciles_tell_a_true_curve_from_a_wrong_one():
     counts = counts_of(TRUE, range(2, 79, 4))
-    true, wrong = (np.abs(np.diff(deciles(curve, counts))) for curve in (TRUE, WinCurve.flat(60, 30)))
+    true, wrong = (np.abs(np.diff(deciles(curve, SCORES, counts))) for curve in (TRUE, WinCurve.flat(60, 30)))
     assert len(true) == 10
     assert true.max() < 1e-6
     assert wrong.max() > 0.1
+
+
+@pytest.mark.parametrize("network", [random_network(), random_layered_network()], ids=["format 1", "format 2"])
+def test_the_written_network_foretells_the_games_in_either_format(network, tmp_path, monkeypatch):
+    path, out = tmp_path / "old.nnue", tmp_path / "new.nnue"
+    path.write_bytes(network.pack())
+    old = read_network(path).curve
+    true, counts = old.flat(300, 70), np.zeros((2, KNOTS[-1] + 1, len(SCORES)))
+    counts[:, 58] = [true.wdl(old.score(score), 58)[0] for score in SCORES], [1000] * len(SCORES)
+    monkeypatch.setattr(calibration, "count_results", lambda _: (counts, counts))
+    fit = calibration.calibrate(path, "games.pgn", out)
+    assert read_network(out).curve == true
+    assert fit.midpoint == old.centipawns(300)
+    assert np.abs(np.diff(fit.deciles)).max() < 1e-6
 
 
 MATCH = """

@@ -12,7 +12,7 @@ from donjon.search.win_curve import KNOTS, MIDDLEGAME, WinCurve, material
 from donjon_tools.training.data.games import BLACK_WON, WHITE_WON, DataError
 from donjon_tools.training.scored_games import read_scored_games
 
-WIDEST_SCORE = 400  # centipawns; beyond it every game is won, and says nothing of the curve
+WIDEST_SCORE = 400  # centipawns; beyond it nearly every game is won, and says little of the curve
 FEWEST_POSITIONS = 1000
 HELD_OUT_SHARE = 5  # one game in so many
 PRIOR_POSITIONS = 200  # a knot's fit also sees so many of all material, in case it has few of its own
@@ -38,14 +38,22 @@ def calibrate(network_path: str, games_path: str, out: str) -> Calibration:
     positions = int(fitted[1].sum() + held_out[1].sum()) // 2
     if positions < FEWEST_POSITIONS:
         raise DataError(f"{games_path} has {positions} scored, undecided positions; a fit needs {FEWEST_POSITIONS}")
-    overall = fit_logistic(SCORES, *fitted.sum(axis=1))
-    if not _is_plausible(overall):
+    old = network.curve
+    scores = [old.score(centipawns) for centipawns in SCORES]
+    compressed = [old.compress(score) for score in scores]
+    overall = fit_logistic(compressed, *fitted.sum(axis=1))
+    if not _is_plausible(overall, old):
         raise DataError(f"the results in {games_path} do not follow its scores, so no curve fits them")
-    fits = [fit if network.version > 1 and _is_plausible(fit) else overall for fit in fit_knots(fitted)]
-    in_centipawns = WinCurve(*(tuple(map(round, values)) for values in zip(*fits, strict=True)))
-    curve = WinCurve(*(tuple(max(network.curve.score(value), 1) for value in values) for values in in_centipawns))
+    fits = [
+        fit if network.version > 1 and _is_plausible(fit, old) else overall for fit in fit_knots(compressed, fitted)
+    ]
+    curve = old._replace(
+        midpoints=tuple(round(old.expand(midpoint)) for midpoint, _ in fits),
+        spreads=tuple(round(spread) for _, spread in fits),
+    )
     write_atomically(out, network._replace(curve=curve).pack())
-    return Calibration(*fits[MIDDLEGAME], positions, deciles(in_centipawns, held_out))
+    midpoint, spread = (old.centipawns(values[MIDDLEGAME]) for values in curve)
+    return Calibration(midpoint, spread, positions, deciles(curve, scores, held_out))
 
 
 def count_results(path: str) -> tuple[Counts, Counts]:
@@ -63,14 +71,14 @@ def count_results(path: str) -> tuple[Counts, Counts]:
     return counts[0], counts[1]
 
 
-def fit_knots(counts: Counts) -> list[tuple[float, float]]:
+def fit_knots(scores: Sequence[float], counts: Counts) -> list[tuple[float, float]]:
     """At each knot, a fit to the positions between its neighbours, the nearer counting for more."""
     prior = 2 * PRIOR_POSITIONS / max(counts[1].sum(), 1)
     weights = (np.interp(range(counts.shape[1]), KNOTS, peak) + prior for peak in np.eye(len(KNOTS)))
-    return [fit_logistic(SCORES, *(weight @ counts)) for weight in weights]
+    return [fit_logistic(scores, *(weight @ counts)) for weight in weights]
 
 
-def fit_logistic(scores: Sequence[int], wins: ArrayLike, totals: ArrayLike) -> tuple[float, float]:
+def fit_logistic(scores: Sequence[float], wins: ArrayLike, totals: ArrayLike) -> tuple[float, float]:
     """The likeliest midpoint and spread, by Newton's method."""
     inputs = np.stack([np.array(scores) / 100, np.ones(len(scores))], axis=1)
     line, wins, totals = np.zeros(2), np.asarray(wins, float), np.asarray(totals, float)
@@ -82,14 +90,14 @@ def fit_logistic(scores: Sequence[int], wins: ArrayLike, totals: ArrayLike) -> t
     return -100 * float(line[1]) / slope, 100 / slope
 
 
-def deciles(curve: WinCurve, counts: Counts) -> list[tuple[float, float]]:
+def deciles(curve: WinCurve, scores: Sequence[int], counts: Counts) -> list[tuple[float, float]]:
     """For each tenth of the range of predicted chances that has positions: the mean prediction, and the share won."""
     sums = np.zeros((10, 3))
     for amount, place in np.argwhere(counts[1]).tolist():
-        chance, (wins, total) = curve.wdl(SCORES[place], amount)[0] / 1000, counts[:, amount, place]
+        chance, (wins, total) = curve.wdl(scores[place], amount)[0] / 1000, counts[:, amount, place]
         sums[min(int(10 * chance), 9)] += chance * total, wins, total
     return [(predicted / total, wins / total) for predicted, wins, total in sums.tolist() if total]
 
 
-def _is_plausible(fit: tuple[float, float]) -> bool:
-    return all(1 <= value <= 10 * WIDEST_SCORE for value in fit)
+def _is_plausible(fit: tuple[float, float], old: WinCurve) -> bool:
+    return all(1 <= value <= old.compress(old.score(10 * WIDEST_SCORE)) for value in fit)
