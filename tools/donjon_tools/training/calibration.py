@@ -100,4 +100,5 @@ def deciles(curve: WinCurve, scores: Sequence[int], counts: Counts) -> list[tupl
 
 
 def _is_plausible(fit: tuple[float, float], old: WinCurve) -> bool:
-    return all(1 <= value <= old.compress(old.score(10 * WIDEST_SCORE)) for value in fit)
+    least, most = max(old.score(1), 1), old.compress(old.score(10 * WIDEST_SCORE))
+    return all(least <= value <= most for value in fit)
