@@ -29,9 +29,16 @@ GENERATED = Path(f"build/generated{VARIANT}")
 
 # Keep these in step with the detection in cpu.h.
 AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
-AVX512 = [*AVX2, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
-GCC_FLAGS = {"baseline": [], "avx2": AVX2, "avx512": AVX512, "neon": [], "dotprod": ["-march=armv8.2-a+dotprod"]}
-MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+AVX512BW = [*AVX2, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"]
+GCC_FLAGS = {
+    "baseline": [],
+    "avx2": AVX2,
+    "avx512bw": AVX512BW,
+    "avx512": [*AVX512BW, "-mavx512vnni"],
+    "neon": [],
+    "dotprod": ["-march=armv8.2-a+dotprod"],
+}
+MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512bw": ["/arch:AVX512"], "avx512": ["/arch:AVX512"]}
 # What the compiler needs to vectorise the trainer's sums. -ffast-math would also change the whole process's floats.
 GCC_VECTOR_FLOATS = [
     "-fassociative-math",
@@ -74,7 +81,7 @@ def targets() -> list[str]:
         return names
     machine = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
     if machine.endswith(("x86_64", "amd64")) and "arm64" not in machine:
-        return ["baseline", "avx2", "avx512"]
+        return ["baseline", "avx2", "avx512bw", "avx512"]
     if machine.endswith(("aarch64", "arm64")) and "x86_64" not in machine:
         return ["baseline", "neon", "dotprod"]
     return ["baseline"]

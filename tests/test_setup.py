@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 
-X86, ARM = ["baseline", "avx2", "avx512"], ["baseline", "neon", "dotprod"]
+X86, ARM = ["baseline", "avx2", "avx512bw", "avx512"], ["baseline", "neon", "dotprod"]
 
 
 @pytest.fixture

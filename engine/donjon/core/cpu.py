@@ -9,7 +9,7 @@ from types import ModuleType
 from donjon.core.rules import cpu_targets
 from donjon.errors import ResourceError
 
-TARGETS = ("baseline", "avx2", "avx512", "neon", "dotprod")
+TARGETS = ("baseline", "avx2", "avx512bw", "avx512", "neon", "dotprod")
 
 
 def built_targets() -> list[str]:

@@ -27,4 +27,4 @@ cdef extern from "cpu.h":
 
 def cpu_targets():
     """The CPU targets that this processor can run, slowest first."""
-    return ["baseline", *["avx2", "avx512"][:x86_target()], *["neon", "dotprod"][:arm_target()]]
+    return ["baseline", *["avx2", "avx512bw", "avx512"][:x86_target()], *["neon", "dotprod"][:arm_target()]]

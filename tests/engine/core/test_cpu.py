@@ -1,5 +1,8 @@
 """Every build of the search gives the same numbers."""
 
+import platform
+from pathlib import Path
+
 import pytest
 
 from donjon.core.cpu import TARGETS, built_targets, target
@@ -18,6 +21,15 @@ def test_a_target_has_the_bench_count_of_the_scalar_one(cli, name):
         pytest.skip("this build left out a target: run `make build`")
     assert name in cli("--version", env={"DONJON_CPU": name}).stdout
     assert bench_nodes(cli, name) == bench_nodes(cli, "baseline") > 10_000
+
+
+@pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="reads Linux's x86 flags")
+def test_the_targets_are_those_that_linux_says_the_processor_has():
+    flags = set(Path("/proc/cpuinfo").read_text(encoding="utf-8").split())
+    avx2 = {"avx2", "fma", "bmi1", "bmi2", "popcnt"}
+    avx512bw = avx2 | {"avx512f", "avx512dq", "avx512bw", "avx512vl"}
+    needs = {"baseline": set(), "avx2": avx2, "avx512bw": avx512bw, "avx512": avx512bw | {"avx512_vnni"}}
+    assert cpu_targets() == [name for name in needs if needs[name] <= flags]
 
 
 def test_the_best_target_is_the_default(cli):

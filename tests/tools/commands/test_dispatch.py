@@ -36,7 +36,7 @@ def test_a_misspelt_command_gets_a_suggestion(capsys):
 
 
 def test_the_version_names_the_cpu_target(cli):
-    assert re.fullmatch(r"donjon \S+ \((baseline|avx2|avx512|neon|dotprod)\)\n", cli("--version").stdout)
+    assert re.fullmatch(r"donjon \S+ \((baseline|avx2|avx512bw|avx512|neon|dotprod)\)\n", cli("--version").stdout)
 
 
 @pytest.mark.parametrize("arguments", [[], ["--version"], ["bench"]])

@@ -7,7 +7,7 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #include <stdlib.h>
-#elif defined(DONJON_AVX512)
+#elif defined(DONJON_AVX512BW) || defined(DONJON_AVX512)
 #include <immintrin.h>
 #endif
 
@@ -42,7 +42,7 @@ static inline int dj_count(uint64_t bits) {
 #endif
 
 /* Every processor with AVX-512 has a fast PEXT. Some with AVX2 (AMD up to Zen 2) do not. */
-#if defined(DONJON_AVX512)
+#if defined(DONJON_AVX512BW) || defined(DONJON_AVX512)
 #define dj_slider_index(occupied, mask, magic, shift) _pext_u64(occupied, mask)
 #else
 #define dj_slider_index(occupied, mask, magic, shift) ((((occupied) & (mask)) * (magic)) >> (shift))

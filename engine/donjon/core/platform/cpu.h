@@ -22,7 +22,7 @@ static inline uint32_t dj_saved_state(void) {
 
 #define DJ_ALL(word, bits) (((word) & (bits)) == (bits))
 
-/* 0: baseline. 1: AVX2, FMA, BMI1, BMI2 and POPCNT. 2: also AVX-512 F, DQ, BW, VL and VNNI. */
+/* 0: baseline. 1: AVX2, FMA, BMI1, BMI2 and POPCNT. 2: also AVX-512 F, DQ, BW and VL. 3: also VNNI. */
 static inline int dj_x86_target(void) {
     uint32_t top[4], basic[4], extended[4];
     dj_cpuid(0, top);
@@ -31,8 +31,8 @@ static inline int dj_x86_target(void) {
     dj_cpuid(7, extended);
     if (!DJ_ALL(basic[2], 1u << 12 | 1u << 23 | 1u << 27 | 1u << 28)) return 0;
     if (!DJ_ALL(dj_saved_state(), 0x06u) || !DJ_ALL(extended[1], 1u << 3 | 1u << 5 | 1u << 8)) return 0;
-    if (!DJ_ALL(dj_saved_state(), 0xE6u) || !DJ_ALL(extended[2], 1u << 11)) return 1;
-    return DJ_ALL(extended[1], 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31) ? 2 : 1;
+    if (!DJ_ALL(dj_saved_state(), 0xE6u) || !DJ_ALL(extended[1], 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31)) return 1;
+    return DJ_ALL(extended[2], 1u << 11) ? 3 : 2;
 }
 
 #else

@@ -11,9 +11,11 @@
 
 #if defined(DONJON_DOTPROD)
 #define DONJON_NEON 1
+#elif defined(DONJON_AVX512)
+#define DONJON_AVX512BW 1
 #endif
 
-#if defined(DONJON_AVX512)
+#if defined(DONJON_AVX512BW)
 
 #include <immintrin.h>
 #define DJ_LANES 32
@@ -27,8 +29,12 @@ typedef __m512i dj_sums;
 #define dj_multiply _mm512_mullo_epi16
 #define dj_clip(lanes, top) _mm512_min_epi16(_mm512_max_epi16(lanes, _mm512_setzero_si512()), _mm512_set1_epi16(top))
 #define dj_no_sums _mm512_setzero_si512
-#define dj_dot _mm512_dpwssd_epi32
 #define dj_add_sums _mm512_add_epi32
+#if defined(DONJON_AVX512)
+#define dj_dot _mm512_dpwssd_epi32
+#else
+#define dj_dot(sums, a, b) _mm512_add_epi32(sums, _mm512_madd_epi16(a, b))
+#endif
 
 static inline int32_t dj_largest(const int32_t *keys, int count) {
     __m512i best = _mm512_set1_epi32(INT32_MIN);
@@ -109,9 +115,9 @@ static inline int16_t dj_clip(int16_t value, int16_t top) {
 
 #endif
 
-#if defined(DONJON_AVX512) || defined(DONJON_AVX2)
+#if defined(DONJON_AVX512BW) || defined(DONJON_AVX2)
 static inline int32_t dj_total(dj_sums sums) {
-#if defined(DONJON_AVX512)
+#if defined(DONJON_AVX512BW)
     __m256i eight = _mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64(sums, 1));
 #else
     __m256i eight = sums;
@@ -122,7 +128,7 @@ static inline int32_t dj_total(dj_sums sums) {
 }
 #endif
 
-#if !defined(DONJON_AVX512) && !defined(DONJON_AVX2)
+#if !defined(DONJON_AVX512BW) && !defined(DONJON_AVX2)
 static inline int32_t dj_largest(const int32_t *keys, int count) {
     int32_t best = keys[0];
     for (int at = 1; at < count; at++) best = keys[at] > best ? keys[at] : best;

@@ -6,7 +6,7 @@
 
 /* to[i] += scale * from[i] */
 static inline void dj_add_sixteen(float *__restrict to, const float *__restrict from, float scale) {
-#if defined(DONJON_AVX512)
+#if defined(DONJON_AVX512BW)
     _mm512_storeu_ps(to, _mm512_fmadd_ps(_mm512_loadu_ps(from), _mm512_set1_ps(scale), _mm512_loadu_ps(to)));
 #elif defined(DONJON_AVX2)
     for (int at = 0; at < 16; at += 8)

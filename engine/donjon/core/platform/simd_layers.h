@@ -20,23 +20,31 @@ static inline int32_t dj_word(const void *from) {
 
 #define dj_product(a, b, top) dj_multiply(dj_clip(dj_load(a), top), dj_clip(dj_load(b), top))
 
-#if defined(DONJON_AVX512) || defined(DONJON_AVX2)
+#if defined(DONJON_AVX512BW) || defined(DONJON_AVX2)
 static inline uint32_t dj_nonzero_quads(const uint8_t *bytes) {
     const __m256i quads = _mm256_loadu_si256((const __m256i *)bytes);
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(quads, _mm256_setzero_si256())));
 }
 #endif
 
-#if defined(DONJON_AVX512)
+#if defined(DONJON_AVX512BW)
 
 typedef __m512i dj_block;
 #define dj_load_block dj_load
 #define dj_store_block dj_store
 #define dj_empty_block _mm512_setzero_si512
 #define dj_add_blocks _mm512_add_epi32
-#define dj_dot_quads(block, quad, weights) _mm512_dpbusd_epi32(block, _mm512_set1_epi32(dj_word(quad)), dj_load(weights))
-#define dj_dot_pairs(block, pair, weights) _mm512_dpwssd_epi32(block, _mm512_set1_epi32(dj_word(pair)), dj_load(weights))
+#define dj_dot_pairs(block, pair, weights) dj_dot(block, _mm512_set1_epi32(dj_word(pair)), dj_load(weights))
 #define dj_nonzero_bytes(bytes) _mm512_test_epi8_mask(dj_load(bytes), dj_load(bytes))
+
+static inline dj_block dj_dot_quads(dj_block block, const uint8_t *quad, const int8_t *weights) {
+    const __m512i inputs = _mm512_set1_epi32(dj_word(quad));
+#if defined(DONJON_AVX512)
+    return _mm512_dpbusd_epi32(block, inputs, dj_load(weights));
+#else
+    return dj_dot(block, _mm512_maddubs_epi16(inputs, dj_load(weights)), _mm512_set1_epi16(1));
+#endif
+}
 
 static inline void dj_store_products(uint8_t *to, const int16_t *a, const int16_t *b, int16_t top, int shift) {
     __m512i packed = _mm512_packus_epi16(_mm512_srli_epi16(dj_product(a, b, top), shift),

@@ -1,0 +1,1 @@
+from donjon.core.native_baseline import *  # noqa: F403

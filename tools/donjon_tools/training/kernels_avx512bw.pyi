@@ -1,0 +1,1 @@
+from donjon_tools.training.kernels_baseline import *  # noqa: F403
