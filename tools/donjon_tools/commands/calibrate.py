@@ -4,7 +4,7 @@ A format 2 network gets a curve for each amount of material, and +100 is the mid
 of the fit, to check it.
 
 example:
-  donjon match donjon donjon --option EvalFile=mine.nnue --games 5000 --tc 1+0.01 --pgn self.pgn
+  donjon match donjon nodes=20000 donjon nodes=21000 --option EvalFile=mine.nnue --games 6250 --pgn self.pgn
   donjon calibrate mine.nnue self.pgn --out calibrated.nnue
 """
 
