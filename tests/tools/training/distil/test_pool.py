@@ -29,6 +29,12 @@ def board_of(root):
     return board
 
 
+def root_of(board):
+    pieces = [piece for _, piece in sorted(board.piece_map().items())]
+    nibbles = sum(2 * (piece.piece_type - 1) + (not piece.color) << 4 * index for index, piece in enumerate(pieces))
+    return struct.pack("<Q16sIB3x", int(board.occupied), nibbles.to_bytes(16, "little"), 0, not board.turn)
+
+
 def test_the_pool_keeps_the_newest_roots_and_draws_them_evenly(roots, monkeypatch):
     monkeypatch.setattr(pool, "CAPACITY", 1000)
     monkeypatch.setattr(pool, "SPLICED_SHARE", 0)
@@ -48,6 +54,19 @@ def test_many_roots_drawn_are_new_and_all_of_those_are_legal(roots):
     new = set(map(bytes, drawn)) - set(map(bytes, roots))
     assert len(new) > len(drawn) / 3
     assert [board.fen() for board in map(board_of, new) if not board.is_valid()] == []
+
+
+def test_random_endings_are_legal():
+    endings = np.frombuffer(kernels.random_endings(10_000, 1), np.uint8).reshape(-1, kernels.ROOT_BYTES)
+    assert [board.fen() for board in map(board_of, endings) if not board.is_valid()] == []
+
+
+def test_checks_from_the_two_wings_are_not_joined():
+    fens = ["8/8/8/8/Q2k4/8/1K6/5R2 b - - 0 1", "8/8/8/8/3k1R2/8/QK6/8 b - - 0 1"]
+    packed = bytearray(b"".join(root_of(chess.Board(fen)) for fen in fens) * 32)
+    children = np.frombuffer(packed, np.uint8).reshape(-1, kernels.ROOT_BYTES)
+    kernels.splice_roots(children, 1)
+    assert {board_of(child).fen() for child in children} - set(fens) == {"8/8/8/8/3k4/8/QK6/5R2 b - - 0 1"}
 
 
 def test_a_spliced_root_has_one_wing_of_each_parent(roots):

@@ -81,6 +81,8 @@ cdef bint scatter_ending(Position* pos, u64* seed) noexcept nogil:
         if pos.board[square] != NO_PIECE:
             return False
         put_piece(<WithoutKeys*>NULL, pos, make_piece(colour, piece_type), square)
+    if several(attackers(pos, pos.side ^ 1, king_square(pos, pos.side), occupied_squares(pos))):
+        return False  # few double checks at random could have come from a move
     return not attackers(pos, pos.side, king_square(pos, pos.side ^ 1), occupied_squares(pos))
 
 

@@ -43,7 +43,7 @@ cdef bint splice(const Position* first, const Position* second, Bitboard part, P
     if attackers(pos, pos.side, king_square(pos, pos.side ^ 1), occupied_squares(pos)):
         return False
     find_checks_and_pins(pos)
-    return is_quiet(pos) or not is_quiet(first)
+    return not several(pos.checkers) and (is_quiet(pos) or not is_quiet(first))
 
 
 def splice_roots(u8[:, ::1] roots not None, u64 seed):
