@@ -41,7 +41,7 @@ def test_the_threat_in_a_game(analyse):
 
 
 def test_only_the_moves_named_are_scored(analyse):
-    result = analyse("e4", "e5", "--only", "Nf3", "Ba6", "f2f4", "Ke2", "--depth", 4)
+    result = analyse("e4", "e5", "--only", "Nf3", "Ba6", "f2f4", "Ke2", "--depth", 10)
     assert (sorted(firsts(result)), firsts(result)[-1]) == (["Ba6", "Ke2", "Nf3", "f4"], "Ba6")
 
 
