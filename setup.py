@@ -28,7 +28,7 @@ VARIANT = "-tune" * TUNE + "-debug" * DEBUG
 GENERATED = Path(f"build/generated{VARIANT}")
 
 # Keep these in step with the detection in cpu.h.
-AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512BW = [*AVX2, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"]
 GCC_FLAGS = {
     "baseline": [],

@@ -110,6 +110,7 @@ class Workbench:
         skip_quiet_after: int = -1,
         history_seed: int = 0,
     ) -> list[Move]: ...
+    def quiet_history(self, move: Move) -> int: ...
     def deepens(
         self,
         spent: float,

@@ -43,7 +43,7 @@ cdef enum:
 
 cdef enum:
     MAX_PIECES_A_SIDE = 16
-    MAX_MOVES = 416  # fifteen queens with 27 moves each, and a king with ten
+    MAX_MOVES = 416  # fifteen queens with 27 moves each, a king with ten, and a spare for `emit_each`
 
 ctypedef struct Position:
     Bitboard by_type[6]

@@ -26,7 +26,7 @@ def test_a_target_has_the_bench_count_of_the_scalar_one(cli, name):
 @pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="reads Linux's x86 flags")
 def test_the_targets_are_those_that_linux_says_the_processor_has():
     flags = set(Path("/proc/cpuinfo").read_text(encoding="utf-8").split())
-    avx2 = {"avx2", "fma", "bmi1", "bmi2", "popcnt"}
+    avx2 = {"avx2", "fma", "bmi1", "bmi2", "abm", "popcnt"}
     avx512bw = avx2 | {"avx512f", "avx512dq", "avx512bw", "avx512vl"}
     needs = {"baseline": set(), "avx2": avx2, "avx512bw": avx512bw, "avx512": avx512bw | {"avx512_vnni"}}
     assert cpu_targets() == [name for name in needs if needs[name] <= flags]

@@ -60,7 +60,7 @@ cdef class Workbench:
 
     def pick_moves(self, Board board not None, tt_move=0, killer=0, bint noisy_only=False, int skip_quiet_after=-1,
                    u64 history_seed=0):
-        """What the move picker hands out, in order. A seed fills the butterfly and capture histories at random."""
+        """What the move picker hands out, in order. A seed fills the histories at random."""
         cdef Worker* worker = worker_at(&self.shared, 0)
         cdef Frame* frame = root_frame(worker)
         cdef MovePicker picker
@@ -69,12 +69,15 @@ cdef class Workbench:
         note_threats(frame)
         frame.killer = as_packed(&frame.pos, killer)
         cdef PackedMove move
-        cdef int index, history
+        cdef int index, history, at
         for index in range(list_moves(&frame.pos, frame.moves, EVERY_MOVE)):
             move = frame.moves[index]
             history = <int>(scramble(history_seed + move) % (2 * HISTORY_LIMIT)) - HISTORY_LIMIT if history_seed else 0
             butterfly_entry(worker, frame, move)[0] = history
             capture_entry(worker, &frame.pos, move)[0] = history
+            at = piece_square_of(&frame.pos, move)
+            (frame - 1).continuation[at] = history * 3 % HISTORY_LIMIT
+            pawn_history(worker, &frame.pos)[at] = history * 7 % HISTORY_LIMIT
         start_picking(&picker, frame, legal_or_none(&frame.pos, as_packed(&frame.pos, tt_move)), noisy_only)
         while True:
             picker.skip_quiet |= len(picked) == skip_quiet_after
@@ -82,6 +85,11 @@ cdef class Workbench:
             if move == NO_MOVE:
                 return picked
             picked.append(move_spelt(spell(move, board.is_chess960)))
+
+    def quiet_history(self, move):
+        """After `pick_moves`."""
+        cdef Worker* worker = worker_at(&self.shared, 0)
+        return quiet_history(worker, root_frame(worker), as_packed(&root_frame(worker).pos, move))
 
     def deepens(self, double spent, int depth=10, int score=0, int legal_moves=20, int best_move_share=70,
                 int stable_depths=4, int score_drop=0, bint pondering=False):

@@ -2,6 +2,7 @@
 
 include "board/bitboards.pxi"
 include "board/attacks.pxi"
+include "board/magics.pxi"
 include "board/zobrist.pxi"
 include "board/position.pxi"
 include "board/makemove.pxi"

@@ -1,12 +1,10 @@
-# The squares that each piece attacks, from tables filled at import.
+# The squares that each piece attacks.
 
-include "board/magics.pxi"
-
-ctypedef struct Slider:
-    Bitboard mask  # the squares whose occupation matters
-    u64 magic
-    Bitboard* attacks
-    u32 shift
+# A line through a square, on either side of it.
+ctypedef struct Rays:
+    Bitboard below
+    Bitboard above
+    Bitboard both
 
 cdef Bitboard[64][2] PAWN_ATTACKS
 cdef Bitboard[64] KNIGHT_ATTACKS
@@ -16,22 +14,22 @@ cdef Bitboard[64] STRAIGHTS
 cdef Bitboard[64][64] BETWEEN  # both ends left out
 cdef Bitboard[64][64] LINE  # from edge to edge; empty where the squares are not in line
 cdef Bitboard[64][ROOK + 1] REACH_TO_NEIGHBOURS  # from where a piece could attack a square next to this one
-cdef Slider[64] BISHOP_SLIDERS
-cdef Slider[64] ROOK_SLIDERS
-cdef Bitboard[5248] BISHOP_TABLE
-cdef Bitboard[102400] ROOK_TABLE
+cdef Rays[64][2] BISHOP_RAYS
+cdef Rays[64][2] ROOK_RAYS
 
 
-cdef inline Bitboard slider_attacks(const Slider* slider, Bitboard occupied) noexcept nogil:
-    return slider.attacks[slider_index(occupied, slider.mask, slider.magic, slider.shift)]
+cdef inline Bitboard line_attacks(const Rays* rays, Bitboard occupied) noexcept nogil:
+    """Obstruction difference: the borrow runs from the nearest blocker below to the nearest above."""
+    cdef Bitboard above = occupied & rays.above
+    return rays.both & (above ^ (above - highest_bit(occupied & rays.below | 1)))
 
 
 cdef inline Bitboard bishop_attacks(int square, Bitboard occupied) noexcept nogil:
-    return slider_attacks(&BISHOP_SLIDERS[square], occupied)
+    return line_attacks(&BISHOP_RAYS[square][0], occupied) | line_attacks(&BISHOP_RAYS[square][1], occupied)
 
 
 cdef inline Bitboard rook_attacks(int square, Bitboard occupied) noexcept nogil:
-    return slider_attacks(&ROOK_SLIDERS[square], occupied)
+    return line_attacks(&ROOK_RAYS[square][0], occupied) | line_attacks(&ROOK_RAYS[square][1], occupied)
 
 
 cdef inline Bitboard pawn_attacks(int colour, int square) noexcept nogil:
@@ -82,31 +80,17 @@ cdef Bitboard walk_four_ways(int square, int a, int b, Bitboard blockers) noexce
             | walk(square, -a, -b, blockers) | walk(square, b, -a, blockers))
 
 
-cdef void fill_sliders(Slider* sliders, const u64* magics, Bitboard* table, int rank_step) noexcept nogil:
-    cdef int square
-    cdef Bitboard edges, blockers
-    cdef Slider* slider
-    for square in range(64):
-        edges = BACK_RANKS & ~(RANK_1 << (square & 56)) | (FILE_A | FILE_H) & ~(FILE_A << file_of(square))
-        slider = &sliders[square]
-        slider.mask = walk_four_ways(square, 1, rank_step, 0) & ~edges
-        slider.magic = magics[square]
-        slider.shift = 64 - count(slider.mask)
-        slider.attacks = table
-        blockers = 0
-        while True:
-            table[slider_index(blockers, slider.mask, slider.magic, slider.shift)] = (
-                walk_four_ways(square, 1, rank_step, blockers))
-            blockers = (blockers - slider.mask) & slider.mask
-            if not blockers:
-                break
-        table += 1 << count(slider.mask)
+cdef Rays rays_through(int square, int file_step, int rank_step) noexcept nogil:
+    """The step leads to higher squares."""
+    cdef Bitboard below = walk(square, -file_step, -rank_step, 0), above = walk(square, file_step, rank_step, 0)
+    return Rays(below, above, below | above)
 
 
 cdef void fill_attack_tables() noexcept nogil:
     cdef int a, b, piece_type
-    fill_sliders(BISHOP_SLIDERS, BISHOP_MAGICS, BISHOP_TABLE, 1)
-    fill_sliders(ROOK_SLIDERS, ROOK_MAGICS, ROOK_TABLE, 0)
+    for a in range(64):
+        BISHOP_RAYS[a][0], BISHOP_RAYS[a][1] = rays_through(a, 1, 1), rays_through(a, -1, 1)
+        ROOK_RAYS[a][0], ROOK_RAYS[a][1] = rays_through(a, 1, 0), rays_through(a, 0, 1)
     for a in range(64):
         PAWN_ATTACKS[a][WHITE] = walk(a, -1, 1, ALL_SQUARES) | walk(a, 1, 1, ALL_SQUARES)
         PAWN_ATTACKS[a][BLACK] = walk(a, -1, -1, ALL_SQUARES) | walk(a, 1, -1, ALL_SQUARES)

@@ -7,10 +7,13 @@ from donjon.core.types cimport (
 )
 
 cdef extern from "bits.h" nogil:
+    ctypedef struct Aligner "dj_aligner":
+        pass
     int lowest "dj_lowest"(Bitboard squares)
     int highest "dj_highest"(Bitboard squares)
     int count "dj_count"(Bitboard squares)
     u64 multiply_high "dj_multiply_high"(u64 a, u64 b)
+    Bitboard highest_bit "dj_highest_bit"(Bitboard squares)
     u64 slider_index "dj_slider_index"(Bitboard occupied, Bitboard mask, u64 magic, u32 shift)
     void prefetch "dj_prefetch"(const void* address)
 

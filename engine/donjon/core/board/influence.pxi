@@ -5,8 +5,8 @@ cdef inline Bitboard squares_in_their_way(const Position* pos, int us) noexcept 
     cdef Bitboard theirs = pos.by_colour[us ^ 1], occupied = occupied_squares(pos)
     cdef Bitboard ahead = advanced(us ^ 1, theirs & pos.by_type[PAWN])
     return (theirs | ahead | advanced(us ^ 1, ahead & relative_rank(us, 5) & ~occupied) | west(ahead) | east(ahead)
-            | all_attacks(BISHOP, theirs & diagonal_sliders(pos), occupied)
-            | all_attacks(ROOK, theirs & straight_sliders(pos), occupied))
+            | all_magic_attacks(BISHOP, theirs & diagonal_sliders(pos), occupied)
+            | all_magic_attacks(ROOK, theirs & straight_sliders(pos), occupied))
 
 
 cdef inline void find_influence(const Position* pos, int us, Bitboard* squares) noexcept nogil:
@@ -26,9 +26,10 @@ cdef inline void find_influence(const Position* pos, int us, Bitboard* squares) 
     rest = ours & (DIAGONALS[king] & diagonal_sliders(pos) | STRAIGHTS[king] & straight_sliders(pos))
     while rest:
         common |= BETWEEN[king][pop_lowest(&rest)]
-    cdef Bitboard diagonals = all_attacks(BISHOP, steps, occupied), straights = all_attacks(ROOK, steps, occupied)
-    common |= diagonals & all_attacks(BISHOP, ours & diagonal_sliders(pos), occupied)
-    common |= straights & all_attacks(ROOK, ours & straight_sliders(pos), occupied)
+    cdef Bitboard diagonals = all_magic_attacks(BISHOP, steps, occupied)
+    cdef Bitboard straights = all_magic_attacks(ROOK, steps, occupied)
+    common |= diagonals & all_magic_attacks(BISHOP, ours & diagonal_sliders(pos), occupied)
+    common |= straights & all_magic_attacks(ROOK, ours & straight_sliders(pos), occupied)
     squares[KNIGHT] = all_attacks(KNIGHT, steps | bit(king), occupied)
     squares[BISHOP] = diagonals | DIAGONALS[king]
     squares[ROOK] = straights | STRAIGHTS[king]

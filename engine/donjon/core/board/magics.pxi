@@ -1,6 +1,19 @@
+# Slider attacks from tables, for what counting moves needs. Counting keeps the tables in the cache, where they beat
+# `line_attacks`; in the search the network pushes them out.
+
+ctypedef struct Slider:
+    Bitboard mask  # the squares whose occupation matters
+    u64 magic
+    Bitboard* attacks
+    u32 shift
+
+cdef Slider[64] BISHOP_SLIDERS
+cdef Slider[64] ROOK_SLIDERS
+cdef Bitboard[5248] BISHOP_TABLE
+cdef Bitboard[102400] ROOK_TABLE
+
 # Multipliers that hash a slider's blockers, one a square, into as many bits as its mask has.
 # Found by trying sparse random numbers until no two sets of blockers with different attacks collided.
-
 cdef u64[64] BISHOP_MAGICS = [
     0x2284A00404212140ULL, 0x1182020802008D08ULL, 0x0008280900208000ULL, 0x00020A0600420480ULL,
     0x400410A80100B000ULL, 0x5C02084404008100ULL, 0x1032080188088200ULL, 0x09048024101C2420ULL,
@@ -38,3 +51,41 @@ cdef u64[64] ROOK_MAGICS = [
     0x10A8110822008042ULL, 0x0000400081002015ULL, 0x8000894080A01202ULL, 0x0810081000A10085ULL,
     0x0001000800040211ULL, 0x0001000400180203ULL, 0x5A00300228008144ULL, 0x0080010820804402ULL,
 ]
+
+
+cdef inline Bitboard magic_attacks(int piece_type, int square, Bitboard occupied) noexcept nogil:
+    """For a bishop or a rook."""
+    cdef const Slider* slider = &BISHOP_SLIDERS[square] if piece_type == BISHOP else &ROOK_SLIDERS[square]
+    return slider.attacks[slider_index(occupied, slider.mask, slider.magic, slider.shift)]
+
+
+cdef inline Bitboard all_magic_attacks(int piece_type, Bitboard origins, Bitboard occupied) noexcept nogil:
+    cdef Bitboard squares = 0
+    while origins:
+        squares |= magic_attacks(piece_type, pop_lowest(&origins), occupied)
+    return squares
+
+
+cdef void fill_sliders(int piece_type, Slider* sliders, const u64* magics, Bitboard* table) noexcept nogil:
+    cdef int square
+    cdef Bitboard edges, blockers
+    cdef Slider* slider
+    for square in range(64):
+        edges = BACK_RANKS & ~(RANK_1 << (square & 56)) | (FILE_A | FILE_H) & ~(FILE_A << file_of(square))
+        slider = &sliders[square]
+        slider.mask = piece_attacks(piece_type, square, 0) & ~edges
+        slider.magic = magics[square]
+        slider.shift = 64 - count(slider.mask)
+        slider.attacks = table
+        blockers = 0
+        while True:
+            table[slider_index(blockers, slider.mask, slider.magic, slider.shift)] = (
+                piece_attacks(piece_type, square, blockers))
+            blockers = (blockers - slider.mask) & slider.mask
+            if not blockers:
+                break
+        table += 1 << count(slider.mask)
+
+
+fill_sliders(BISHOP, BISHOP_SLIDERS, BISHOP_MAGICS, BISHOP_TABLE)
+fill_sliders(ROOK, ROOK_SLIDERS, ROOK_MAGICS, ROOK_TABLE)

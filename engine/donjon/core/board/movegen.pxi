@@ -24,22 +24,24 @@ cdef inline void emit(Sink* sink, PackedMove move) noexcept nogil:
         sink.end += 1
 
 
-cdef inline void emit_from(Sink* sink, int origin, Bitboard targets) noexcept nogil:
+cdef inline void emit_each(Sink* sink, int base, int stride, Bitboard targets) noexcept nogil:
+    """A move is `base + stride * target`. The first is written even if there is none, to save a hard branch."""
     if Sink is MoveCounter:
         sink.total += count(targets)
     else:
+        sink.end[0] = base + stride * lowest(targets | bit(63))
+        sink.end += targets != 0
+        targets &= targets - 1
         while targets:
-            emit(sink, pack_move(origin, pop_lowest(&targets), NORMAL))
+            emit(sink, base + stride * pop_lowest(&targets))
+
+
+cdef inline void emit_from(Sink* sink, int origin, Bitboard targets) noexcept nogil:
+    emit_each(sink, pack_move(origin, 0, NORMAL), pack_move(0, 1, NORMAL), targets)
 
 
 cdef inline void emit_pawn_steps(Sink* sink, int step, Bitboard targets) noexcept nogil:
-    cdef int target
-    if Sink is MoveCounter:
-        sink.total += count(targets)
-    else:
-        while targets:
-            target = pop_lowest(&targets)
-            emit(sink, pack_move(target - step, target, NORMAL))
+    emit_each(sink, -step, pack_move(1, 1, NORMAL), targets)
 
 
 cdef inline void emit_promotions(Sink* sink, int step, Bitboard targets) noexcept nogil:
@@ -102,6 +104,13 @@ cdef inline void generate_pawn_moves(const Position* pos, Sink* sink, int which,
         emit_pawn_steps(sink, 2 * up, advanced(us, single & relative_rank(us, 2)) & empty & allowed)
 
 
+cdef inline Bitboard slides(Sink* _sink, int piece_type, int origin, Bitboard occupied) noexcept nogil:
+    if Sink is MoveCounter:
+        return magic_attacks(piece_type, origin, occupied)
+    else:
+        return bishop_attacks(origin, occupied) if piece_type == BISHOP else rook_attacks(origin, occupied)
+
+
 cdef inline void generate_piece_moves(const Position* pos, Sink* sink, int king, Bitboard targets) noexcept nogil:
     cdef int origin
     cdef Bitboard occupied = occupied_squares(pos), free = pos.by_colour[pos.side] & ~pos.pinned
@@ -112,11 +121,11 @@ cdef inline void generate_piece_moves(const Position* pos, Sink* sink, int king,
     rest = free & diagonal_sliders(pos)
     while rest:
         origin = pop_lowest(&rest)
-        emit_from(sink, origin, bishop_attacks(origin, occupied) & targets)
+        emit_from(sink, origin, slides(sink, BISHOP, origin, occupied) & targets)
     rest = free & straight_sliders(pos)
     while rest:
         origin = pop_lowest(&rest)
-        emit_from(sink, origin, rook_attacks(origin, occupied) & targets)
+        emit_from(sink, origin, slides(sink, ROOK, origin, occupied) & targets)
     rest = pos.pinned & (DIAGONALS[king] & diagonal_sliders(pos) | STRAIGHTS[king] & straight_sliders(pos))
     while rest:
         origin = pop_lowest(&rest)
@@ -138,7 +147,7 @@ cdef inline void generate(const Position* pos, Sink* sink, int which, Bitboard t
     if which & QUIET and not pos.checkers:
         rooks = pos.castling & pos.by_colour[us]
         if rooks:
-            rooks &= rook_attacks(king, occupied)
+            rooks &= slides(sink, ROOK, king, occupied)
         while rooks:
             rook = pop_lowest(&rooks)
             if may_castle(pos, king, rook):

@@ -26,8 +26,8 @@ cdef inline Bitboard attackers(const Position* pos, int colour, int square, Bitb
         pawn_attacks(colour ^ 1, square) & pos.by_type[PAWN]
         | KNIGHT_ATTACKS[square] & pos.by_type[KNIGHT]
         | KING_ATTACKS[square] & pos.by_type[KING]
-        | bishop_attacks(square, occupied) & diagonal_sliders(pos)
-        | rook_attacks(square, occupied) & straight_sliders(pos))
+        | magic_attacks(BISHOP, square, occupied) & diagonal_sliders(pos)
+        | magic_attacks(ROOK, square, occupied) & straight_sliders(pos))
 
 
 cdef inline Bitboard threats_by(const Position* pos, Bitboard knights, Bitboard diagonal,
@@ -40,8 +40,8 @@ cdef inline Bitboard threats_by(const Position* pos, Bitboard knights, Bitboard 
     cdef Bitboard occupied = occupied_squares(pos) ^ pieces(pos, pos.side, KING)
     cdef Bitboard theirs = pos.by_colour[them]
     return (all_pawn_attacks(them, pieces(pos, them, PAWN)) | KING_ATTACKS[king_square(pos, them)]
-            | all_attacks(KNIGHT, knights & theirs, occupied) | all_attacks(BISHOP, diagonal & theirs, occupied)
-            | all_attacks(ROOK, straight & theirs, occupied))
+            | all_attacks(KNIGHT, knights & theirs, occupied) | all_magic_attacks(BISHOP, diagonal & theirs, occupied)
+            | all_magic_attacks(ROOK, straight & theirs, occupied))
 
 
 cdef inline Bitboard threatened_squares(const Position* pos) noexcept nogil:

@@ -24,6 +24,7 @@ ctypedef struct RefreshCache:
 
 cdef enum:
     KING_VIEWS = 2 * MAX_KING_ZONES
+    CACHE_LINE = 64
     TILE = 8  # vectors that a refresh keeps in registers
 
 ctypedef struct Evaluator:
@@ -86,11 +87,19 @@ cdef inline void sum_rows(const InputWeight* inputs, int width, int tile, i16* s
         at += tile * LANES
 
 
-cdef inline int list_rows(int* rows, int width, int colour, int view, const u8* board, Bitboard squares) noexcept nogil:
+cdef inline void prefetch_row(const InputWeight* row, int width) noexcept nogil:
+    cdef size_t at
+    for at from 0 <= at < width * sizeof(InputWeight) by CACHE_LINE:
+        prefetch(<const char*>row + at)
+
+
+cdef inline int list_rows(const InputWeight* inputs, int* rows, int width, int colour, int view, const u8* board,
+                          Bitboard squares) noexcept nogil:
     cdef int index, square, total = count(squares)
     for index in range(total):
         square = pop_lowest(&squares)
         rows[index] = width * feature(colour, view, board[square], square)
+        prefetch_row(inputs + rows[index], width)
     return total
 
 
@@ -106,8 +115,8 @@ cdef void refresh(const InputWeight* inputs, Evaluator* evaluator, const Positio
     if count(left) > count(occupied & ~changed):
         clear_cache(&evaluator.weights, cache)  # an empty board is nearer
         changed, left = occupied, 0
-    cdef int gains = list_rows(gained, width, colour, view, pos.board, changed & occupied)
-    cdef int losses = list_rows(lost, width, colour, view, cache.board, left)
+    cdef int gains = list_rows(inputs, gained, width, colour, view, pos.board, changed & occupied)
+    cdef int losses = list_rows(inputs, lost, width, colour, view, cache.board, left)
     memcpy(cache.by_type, pos.by_type, sizeof(cache.by_type))
     memcpy(cache.by_colour, pos.by_colour, sizeof(cache.by_colour))
     memcpy(cache.board, pos.board, sizeof(cache.board))
@@ -160,6 +169,14 @@ cdef inline void pop_move(Evaluator* evaluator) noexcept nogil:
 
 cdef inline int changed_feature(const Accumulator* step, int colour, int index) noexcept nogil:
     return feature(colour, step.view[colour], step.change[index].piece, step.change[index].square)
+
+
+cdef inline void prefetch_gains(const Evaluator* evaluator) noexcept nogil:
+    """The rows of the piece that has just moved. Those that a move takes away are mostly in the cache already."""
+    cdef int colour, width = evaluator.weights.width
+    if evaluator.weights.layered:
+        for colour in range(2):
+            prefetch_row(<const i8*>evaluator.weights.inputs + width * changed_feature(evaluator.top, colour, 1), width)
 
 
 cdef inline void apply_changes(const InputWeight* inputs, int width, Accumulator* step, int colour) noexcept nogil:

@@ -22,10 +22,12 @@ static __forceinline int dj_highest(uint64_t bits) {
     _BitScanReverse64(&index, bits);
     return (int)index;
 }
+#define dj_highest_bit(bits) (1ULL << dj_highest(bits))
 #define dj_multiply_high __umulh
 #else
 #define dj_lowest __builtin_ctzll
 #define dj_highest(bits) (63 ^ __builtin_clzll(bits))
+#define dj_highest_bit(bits) (1ULL << 63 >> __builtin_clzll(bits))
 #define dj_multiply_high(a, b) ((uint64_t)(((unsigned __int128)(a) * (b)) >> 64))
 #endif
 
@@ -46,6 +48,13 @@ static inline int dj_count(uint64_t bits) {
 #define dj_slider_index(occupied, mask, magic, shift) _pext_u64(occupied, mask)
 #else
 #define dj_slider_index(occupied, mask, magic, shift) ((((occupied) & (mask)) * (magic)) >> (shift))
+#endif
+
+/* A member of this type makes its struct start on a cache line. */
+#if defined(_MSC_VER)
+typedef struct { __declspec(align(64)) char unused; } dj_aligner;
+#else
+typedef struct { char unused __attribute__((aligned(64))); } dj_aligner;
 #endif
 
 #if defined(_MSC_VER) && defined(_M_X64)

@@ -22,14 +22,15 @@ static inline uint32_t dj_saved_state(void) {
 
 #define DJ_ALL(word, bits) (((word) & (bits)) == (bits))
 
-/* 0: baseline. 1: AVX2, FMA, BMI1, BMI2 and POPCNT. 2: also AVX-512 F, DQ, BW and VL. 3: also VNNI. */
+/* 0: baseline. 1: AVX2, FMA, BMI1, BMI2, LZCNT and POPCNT. 2: also AVX-512 F, DQ, BW and VL. 3: also VNNI. */
 static inline int dj_x86_target(void) {
-    uint32_t top[4], basic[4], extended[4];
+    uint32_t top[4], basic[4], extended[4], further[4];
     dj_cpuid(0, top);
     if (top[0] < 7) return 0;
     dj_cpuid(1, basic);
     dj_cpuid(7, extended);
-    if (!DJ_ALL(basic[2], 1u << 12 | 1u << 23 | 1u << 27 | 1u << 28)) return 0;
+    dj_cpuid(0x80000001, further);
+    if (!DJ_ALL(basic[2], 1u << 12 | 1u << 23 | 1u << 27 | 1u << 28) || !DJ_ALL(further[2], 1u << 5)) return 0;
     if (!DJ_ALL(dj_saved_state(), 0x06u) || !DJ_ALL(extended[1], 1u << 3 | 1u << 5 | 1u << 8)) return 0;
     if (!DJ_ALL(dj_saved_state(), 0xE6u) || !DJ_ALL(extended[1], 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31)) return 1;
     return DJ_ALL(extended[2], 1u << 11) ? 3 : 2;

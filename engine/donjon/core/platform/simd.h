@@ -2,6 +2,7 @@
  *
  * dj_lanes holds DJ_LANES 16-bit integers and dj_sums holds 32-bit sums. All arithmetic wraps.
  * dj_widen loads lanes from signed bytes.
+ * dj_scale(lanes, share) multiplies by share / 512 and rounds down. The share is from 0 to 255.
  * dj_dot(sums, a, b) adds the products of a's and b's lanes into sums, in whichever lanes it likes.
  * dj_largest(keys, count) may read up to 15 keys past the last, and count is at least 1. */
 #ifndef DONJON_SIMD_H
@@ -28,6 +29,7 @@ typedef __m512i dj_sums;
 #define dj_subtract _mm512_sub_epi16
 #define dj_multiply _mm512_mullo_epi16
 #define dj_clip(lanes, top) _mm512_min_epi16(_mm512_max_epi16(lanes, _mm512_setzero_si512()), _mm512_set1_epi16(top))
+#define dj_scale(lanes, share) _mm512_mulhi_epi16(lanes, _mm512_set1_epi16((int16_t)((share) << 7)))
 #define dj_no_sums _mm512_setzero_si512
 #define dj_add_sums _mm512_add_epi32
 #if defined(DONJON_AVX512)
@@ -58,6 +60,7 @@ typedef __m256i dj_sums;
 #define dj_subtract _mm256_sub_epi16
 #define dj_multiply _mm256_mullo_epi16
 #define dj_clip(lanes, top) _mm256_min_epi16(_mm256_max_epi16(lanes, _mm256_setzero_si256()), _mm256_set1_epi16(top))
+#define dj_scale(lanes, share) _mm256_mulhi_epi16(lanes, _mm256_set1_epi16((int16_t)((share) << 7)))
 #define dj_no_sums _mm256_setzero_si256
 #define dj_dot(sums, a, b) _mm256_add_epi32(sums, _mm256_madd_epi16(a, b))
 #define dj_add_sums _mm256_add_epi32
@@ -86,6 +89,7 @@ typedef int32x4_t dj_sums;
 #define dj_subtract vsubq_s16
 #define dj_multiply vmulq_s16
 #define dj_clip(lanes, top) vminq_s16(vmaxq_s16(lanes, vdupq_n_s16(0)), vdupq_n_s16(top))
+#define dj_scale(lanes, share) vqdmulhq_n_s16(lanes, (int16_t)((share) << 6))
 #define dj_no_sums() vdupq_n_s32(0)
 #define dj_add_sums vaddq_s32
 #define dj_total vaddvq_s32
@@ -104,6 +108,7 @@ typedef uint32_t dj_sums;
 #define dj_add(a, b) ((int16_t)((a) + (b)))
 #define dj_subtract(a, b) ((int16_t)((a) - (b)))
 #define dj_multiply(a, b) ((int16_t)((a) * (b)))
+#define dj_scale(lanes, share) ((int16_t)((lanes) * (int16_t)((share) << 7) >> 16))
 #define dj_no_sums() 0u
 #define dj_dot(sums, a, b) ((sums) + (uint32_t)((a) * (b)))
 #define dj_add_sums(a, b) ((a) + (b))

@@ -12,6 +12,7 @@ cdef extern from "simd.h" nogil:
     Lanes add "dj_add"(Lanes a, Lanes b)
     Lanes subtract "dj_subtract"(Lanes a, Lanes b)
     Lanes multiply "dj_multiply"(Lanes a, Lanes b)
+    Lanes scale "dj_scale"(Lanes lanes, int share)
     Lanes clip "dj_clip"(Lanes lanes, i16 top)
     Sums no_sums "dj_no_sums"()
     Sums dot "dj_dot"(Sums sums, Lanes a, Lanes b)

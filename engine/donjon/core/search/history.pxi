@@ -25,7 +25,7 @@ cdef inline int piece_square_of(const Position* pos, PackedMove move) noexcept n
 
 cdef inline i16* butterfly_entry(Worker* worker, const Frame* frame, PackedMove move) noexcept nogil:
     cdef bint flees = has(frame.threats, origin_of(move)), dares = has(frame.threats, target_of(move))
-    return &worker.histories.butterfly[frame.pos.side][flees][dares][move & 0xFFF]
+    return &worker.histories.butterfly[frame.pos.side][flees][dares][origin_of(move)][target_of(move)]
 
 
 cdef inline i16* capture_entry(Worker* worker, const Position* pos, PackedMove move) noexcept nogil:
@@ -42,6 +42,25 @@ cdef inline int quiet_history(Worker* worker, const Frame* frame, PackedMove mov
             + COUNTER_MOVE_WEIGHT * (frame - 1).continuation[index] + FOLLOW_UP_WEIGHT * (frame - 2).continuation[index]
             + FAR_FOLLOW_UP_WEIGHT * (frame - 4).continuation[index]
             + PAWN_HISTORY_WEIGHT * pawn_history(worker, &frame.pos)[index]) >> 6
+
+
+cdef inline void sum_histories(Worker* worker, const Frame* frame, i16[64]* sums) noexcept nogil:
+    """An eighth of `quiet_history` without the butterfly's part, for every type of piece and target.
+
+    Whole rows come from memory side by side, which is quicker than fetching each move's entries.
+    """
+    cdef const i16* pawns = pawn_history(worker, &frame.pos)
+    cdef Py_ssize_t piece_type, target, at
+    cdef Lanes near, far
+    for piece_type in range(KING + 1):
+        if not pieces(&frame.pos, frame.pos.side, piece_type):
+            continue
+        for target from 0 <= target < 64 by LANES:
+            at = make_piece(frame.pos.side, piece_type) * 64 + target
+            near = add(scale(load((frame - 1).continuation + at), COUNTER_MOVE_WEIGHT),
+                       scale(load((frame - 2).continuation + at), FOLLOW_UP_WEIGHT))
+            far = scale(load((frame - 4).continuation + at), FAR_FOLLOW_UP_WEIGHT)
+            store(&sums[piece_type][target], add(add(near, far), scale(load(pawns + at), PAWN_HISTORY_WEIGHT)))
 
 
 cdef inline void update_continuation_history(const Frame* frame, int piece_square, int change) noexcept nogil:

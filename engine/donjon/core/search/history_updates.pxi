@@ -34,7 +34,7 @@ cdef inline void update_on_tt_cutoff(Worker* worker, Frame* frame, const Node* n
     cdef const Position* pos = &frame.pos
     cdef PackedMove move = node.tt.move
     if move != NO_MOVE and node.tt.score >= node.beta and not is_noisy(pos, move) and is_legal(pos, move):
-        frame.threats = threatened_squares(pos)
+        note_threats(frame)
         update_quiet_history(worker, frame, move, bonus_for(node.depth))
         blame_early_move(frame - 1, node.depth)
 

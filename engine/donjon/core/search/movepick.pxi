@@ -118,6 +118,8 @@ cdef inline void find_safe_attacks(const Frame* frame, Bitboard* squares) noexce
 
 cdef inline int list_quiet(Worker* worker, Frame* frame) noexcept nogil:
     cdef const Position* pos = &frame.pos
+    cdef i16[KING + 1][64] histories
+    sum_histories(worker, frame, histories)
     cdef int place, piece_type, origin, target, merit, total = list_moves_under(pos, frame.moves, QUIET, frame.threats)
     cdef Bitboard[KING + 1] checks, attacks
     cdef PackedMove move
@@ -127,7 +129,8 @@ cdef inline int list_quiet(Worker* worker, Frame* frame) noexcept nogil:
         move = frame.moves[place]
         origin, target = origin_of(move), target_of(move)
         piece_type = type_of(pos.board[origin])
-        merit = (quiet_history(worker, frame, move) + CHECK_ORDER_BONUS * has(checks[piece_type], target)
+        merit = (8 * histories[piece_type][target] + (BUTTERFLY_WEIGHT * butterfly_entry(worker, frame, move)[0] >> 6)
+                 + CHECK_ORDER_BONUS * has(checks[piece_type], target)
                  + ATTACK_ORDER_BONUS * has(attacks[piece_type], target)
                  + ESCAPE_ORDER_BONUS * has(frame.lesser_threats[piece_type], origin)
                  - HANGING_ORDER_MALUS * has(frame.lesser_threats[piece_type], target))

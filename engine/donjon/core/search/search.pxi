@@ -40,13 +40,12 @@ cdef inline void static_eval(Worker* worker, Frame* frame, Node* node) noexcept 
     if pos.checkers:
         node.raw = node.tt_adjusted_eval = frame.evaluation = NO_SCORE
         return
-    shift = correction(worker, frame)
+    node.raw = NO_SCORE if frame.excluded != NO_MOVE else raw_evaluation(worker, pos, &node.tt)
+    shift = correction(worker, frame)  # after the network, so that its entries have had time to arrive
     node.correction_size = magnitude(shift)
     if frame.excluded != NO_MOVE:
-        node.raw = NO_SCORE
         node.tt_adjusted_eval = frame.evaluation
     else:
-        node.raw = raw_evaluation(worker, pos, &node.tt)
         if node.tt.evaluation == NO_SCORE and node.tt.bound == NO_BOUND:
             tt_store(&worker.table, &node.tt, 0, NO_MOVE, NO_SCORE, node.raw, NOT_SEARCHED, NO_BOUND, node.was_pv)
         frame.evaluation = corrected_eval(worker, pos, node.raw, shift)

@@ -13,6 +13,7 @@ cdef inline void play(Worker* worker, Frame* frame, PackedMove move) noexcept no
         require(is_legal(&frame.pos, move), "every move searched is legal")
     note_move(worker, frame, move, piece_square_of(&frame.pos, move), not is_noisy(&frame.pos, move))
     push_move(&worker.evaluator, &frame.pos, move)
+    prefetch_gains(&worker.evaluator)
     make_move(&frame.pos, move, &child.pos)
     prefetch(cluster_for(&worker.table, tt_key(child.pos.key, child.pos.halfmove_clock)))
     prefetch(pawn_correction_entry(worker, &child.pos))

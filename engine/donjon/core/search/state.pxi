@@ -14,11 +14,12 @@ cdef enum:
     LONGEST_PROBLEM = 120  # moves
 
 ctypedef struct Histories:
-    i16 butterfly[2][2][2][64 * 64]  # side, origin attacked, target attacked, origin and target
+    i16 butterfly[2][2][2][64][64]  # side, origin attacked, target attacked, origin, target
     i16 capture[PIECE_SQUARES][NO_TYPE + 1]
     i16 continuation[2][PIECE_SQUARES + 1][PIECE_SQUARES]  # whether the earlier move was quiet, it, and the later
     i16 pawn[PAWN_HISTORY_SLOTS][PIECE_SQUARES]
     i16 continuation_correction[2][PIECE_SQUARES + 1][PIECE_SQUARES + 1]
+    Aligner aligner
 
 # Threads share these without locks: a lost update is harmless.
 ctypedef struct Corrections:

@@ -1,6 +1,7 @@
 """The move picker hands out each legal move exactly once, whatever the tables suggest."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -58,6 +59,14 @@ def test_the_order_is_tt_move_good_captures_killer_quiet_moves_bad_captures(work
     picked = [board.san(move) for move in workbench.pick_moves(board, board.parse_san("Kf2"), board.parse_san("a5"))]
     assert picked[:4] == ["Kf2", "gxh5", "axb5", "a5"]
     assert set(picked[-2:]) == {"Nxd5", "Qxd5"}
+
+
+@pytest.mark.parametrize("side", "wb")
+def test_quiet_moves_that_threaten_nothing_come_by_their_history(workbench, side):
+    board = Board(f"r1b1k2r/n2q2b1/pppppppp/8/8/PPPPPPPP/N2Q2B1/R1B1K2R {side} - - 0 1")
+    histories = [workbench.quiet_history(move) for move in workbench.pick_moves(board, history_seed=5)]
+    assert max(histories) - min(histories) > 20_000
+    assert max(later - earlier for earlier, later in pairwise(histories)) < 48  # the picker's sums are rounded
 
 
 @pytest.mark.parametrize("after", range(8))
