@@ -113,17 +113,15 @@ cdef void seek_mate(Worker* worker) noexcept nogil:
     """For one nearer than any that is known. It gets more nodes in a decided game, and none at a limited strength."""
     cdef ProofTree* tree = &worker.shared.proof_tree
     cdef int score = worker.results[0].score, longest = min(MATE - score - 2, LONGEST_PROOF)
-    cdef bint is_decided = magnitude(score) >= DECIDED_SCORE
-    cdef int share = DECIDED_PROOF_SHARE if is_decided else PROOF_SHARE
-    cdef int hope = SETTLED_NUMBER if is_decided else PROOF_HOPE * worker.root_depth
+    cdef int share = DECIDED_PROOF_SHARE if magnitude(score) >= DECIDED_SCORE else PROOF_SHARE
     cdef i64 before = worker.nodes
     tree.last_node = before + (before - worker.solver_nodes) * share // 1024 - tree.spent
     if worker.root_depth < PROOF_DEPTH or is_loss(score) or longest < 3 or worker.shared.noise:
         return
     if longest < tree.longest or not tree.size:
         plant_tree(tree, longest)
-    while tree.nodes[0].disproof and tree.nodes[0].proof < hope and may_grow(worker, tree):
-        grow(worker, root_frame(worker), tree.nodes, hope, SETTLED_NUMBER)
+    while tree.nodes[0].disproof and may_grow(worker, tree):
+        grow(worker, root_frame(worker), tree.nodes, SETTLED_NUMBER, SETTLED_NUMBER)
         if not tree.nodes[0].proof:
             plant_tree(tree, MATE - store_proof(worker, root_frame(worker), tree.nodes) - 2)
             break
