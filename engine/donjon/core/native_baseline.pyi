@@ -119,6 +119,7 @@ class Workbench:
         legal_moves: int = 20,
         best_move_share: int = 70,
         stable_depths: int = 4,
+        unrest: int = 0,
         score_drop: int = 0,
         pondering: bool = False,
     ) -> bool: ...

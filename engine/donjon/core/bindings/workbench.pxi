@@ -92,7 +92,7 @@ cdef class Workbench:
         return quiet_history(worker, root_frame(worker), as_packed(&root_frame(worker).pos, move))
 
     def deepens(self, double spent, int depth=10, int score=0, int legal_moves=20, int best_move_share=70,
-                int stable_depths=4, int score_drop=0, bint pondering=False):
+                int stable_depths=4, int unrest=0, int score_drop=0, bint pondering=False):
         """Whether another depth is begun when `spent` times the planned time is gone. The share is in per cent."""
         cdef Worker* worker = worker_at(&self.shared, 0)
         self.shared.budget.soft_time = 3600 * <i64>1000000  # so long that the time this call takes is nothing
@@ -103,7 +103,8 @@ cdef class Workbench:
         worker.nodes = 100
         worker.root_moves[0].nodes = best_move_share
         worker.root_moves[0].score = score
-        return should_deepen(worker, stable_depths, score_drop)
+        worker.stable_depths, worker.unrest = stable_depths, unrest
+        return should_deepen(worker, score_drop)
 
     def stops_at_ponderhit(self):
         """After `deepens`."""

@@ -22,7 +22,7 @@ cdef inline bint has_found_mate(const Worker* worker) noexcept nogil:
 cdef void deepen(Worker* worker) noexcept nogil:
     """A thread's whole search. Threads differ only by what they find in the table, which is enough to spread them."""
     cdef Shared* shared = worker.shared
-    cdef int lines = min(shared.lines, worker.root_count), line, stable_depths = 0, trend = 0
+    cdef int lines = min(shared.lines, worker.root_count), line, trend = 0
     cdef PackedMove last_best = NO_MOVE
     if worker.is_main:
         shared.proof_tree.size = shared.proof_tree.spent = 0
@@ -30,6 +30,7 @@ cdef void deepen(Worker* worker) noexcept nogil:
     order_first_depth(worker)
     while worker.root_depth < (shared.budget.depth if worker.is_main else DEEPEST):
         worker.root_depth += 1
+        worker.unrest //= 2
         for line in range(lines):
             worker.seldepth = 0
             search_line(worker, line, worker.results[line].mean_score if worker.result_count else 0)
@@ -45,12 +46,12 @@ cdef void deepen(Worker* worker) noexcept nogil:
             shared.on_lines(worker, worker.results, lines)
         if shared.budget.mate and take_solver_turn(worker, worker.root_depth == DEEPEST):
             break
+        worker.stable_depths = worker.stable_depths + 1 if worker.results[0].move == last_best else 0
+        last_best = worker.results[0].move
         if not worker.is_main:
             continue
-        stable_depths = stable_depths + 1 if worker.results[0].move == last_best else 0
-        last_best = worker.results[0].move
         trend = worker.results[0].score if worker.root_depth == 1 else (3 * trend + worker.results[0].score) // 4
-        if load_shared(&shared.stop) or not should_deepen(worker, stable_depths, trend - worker.results[0].score):
+        if load_shared(&shared.stop) or not should_deepen(worker, trend - worker.results[0].score):
             break
         seek_mate(worker)
     store_shared(&worker.published_nodes, worker.nodes)

@@ -40,7 +40,7 @@ cdef inline int quiet_history(Worker* worker, const Frame* frame, PackedMove mov
     cdef int index = piece_square_of(&frame.pos, move)
     return (BUTTERFLY_WEIGHT * butterfly_entry(worker, frame, move)[0]
             + COUNTER_MOVE_WEIGHT * (frame - 1).continuation[index] + FOLLOW_UP_WEIGHT * (frame - 2).continuation[index]
-            + FAR_FOLLOW_UP_WEIGHT * (frame - 4).continuation[index]
+            + FAR_FOLLOW_UP_WEIGHT * ((frame - 4).continuation[index] + (frame - 6).continuation[index])
             + PAWN_HISTORY_WEIGHT * pawn_history(worker, &frame.pos)[index]) >> 6
 
 
@@ -59,7 +59,8 @@ cdef inline void sum_histories(Worker* worker, const Frame* frame, i16[64]* sums
             at = make_piece(frame.pos.side, piece_type) * 64 + target
             near = add(scale(load((frame - 1).continuation + at), COUNTER_MOVE_WEIGHT),
                        scale(load((frame - 2).continuation + at), FOLLOW_UP_WEIGHT))
-            far = scale(load((frame - 4).continuation + at), FAR_FOLLOW_UP_WEIGHT)
+            far = add(scale(load((frame - 4).continuation + at), FAR_FOLLOW_UP_WEIGHT),
+                      scale(load((frame - 6).continuation + at), FAR_FOLLOW_UP_WEIGHT))
             store(&sums[piece_type][target], add(add(near, far), scale(load(pawns + at), PAWN_HISTORY_WEIGHT)))
 
 
@@ -70,6 +71,8 @@ cdef inline void update_continuation_history(const Frame* frame, int piece_squar
         update_entry(&(frame - 2).continuation[piece_square], change, HISTORY_LIMIT)
     if (frame - 4).move != NO_MOVE:
         update_entry(&(frame - 4).continuation[piece_square], change, HISTORY_LIMIT)
+    if (frame - 6).move != NO_MOVE:
+        update_entry(&(frame - 6).continuation[piece_square], change // 2, HISTORY_LIMIT)
 
 
 cdef inline void update_quiet_history(Worker* worker, const Frame* frame, PackedMove move, int change) noexcept nogil:

@@ -14,9 +14,9 @@ cdef inline void blame_early_move(const Frame* parent, int depth) noexcept nogil
 
 cdef inline void update_on_cutoff(Worker* worker, Frame* frame, const Node* node, const Failures* quiet_failures,
                                   const Failures* noisy_failures) noexcept nogil:
-    """A cutoff teaches more where the evaluation did not foresee it."""
+    """A cutoff teaches more where neither the evaluation nor the node's type foresaw it."""
     cdef int depth = node.depth + (not frame.pos.checkers and frame.evaluation <= node.alpha)
-    cdef int index, faded, bonus = bonus_for(depth), malus = malus_for(depth)
+    cdef int index, faded, bonus = bonus_for(depth) + SURPRISE_BONUS * (not node.cut_node), malus = malus_for(depth)
     if is_noisy(&frame.pos, node.best_move):
         update_capture_history(worker, frame, node.best_move, bonus)
     else:
@@ -44,7 +44,7 @@ cdef inline void update_on_fail_low(Worker* worker, const Frame* frame, const No
     cdef const Frame* parent = frame - 1
     if parent.move == NO_MOVE or not (node.cut_node or node.on_pv):
         return
-    cdef int share = FAIL_LOW_BONUS
+    cdef int share = FAIL_LOW_BONUS + FAIL_LOW_LATE_BONUS * min(parent.moves_tried - 1, 12)
     if not frame.pos.checkers and node.best < frame.evaluation - FAIL_LOW_SURPRISE:
         share += FAIL_LOW_SURPRISE_BONUS
     if parent.move_is_quiet:

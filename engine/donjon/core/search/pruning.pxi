@@ -52,7 +52,9 @@ cdef inline bint can_tt_probcut(const Position* pos, const Node* node) noexcept 
 cdef inline bint can_reverse_futility(const Node* node) noexcept nogil:
     """Reverse futility: a lead this large is seldom lost in so few plies."""
     cdef int margin = (REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
-                       + REVERSE_FUTILITY_CORRECTION * node.correction_size // 128)
+                       - REVERSE_FUTILITY_CUT_NODE * node.cut_node
+                       + (REVERSE_FUTILITY_CORRECTION * node.correction_size
+                          - REVERSE_FUTILITY_GAIN * clamp(node.improvement, 0, 256)) // 128)
     return (not node.was_pv and node.depth <= REVERSE_FUTILITY_DEPTH and not is_loss(node.beta)
             and node.tt_adjusted_eval - max(margin, REVERSE_FUTILITY_LEAST) >= node.beta)
 
@@ -64,9 +66,16 @@ cdef inline bint can_razor(const Node* node) noexcept nogil:
             and node.tt_adjusted_eval + RAZOR_MARGIN * node.depth < node.alpha)
 
 
+cdef inline bint owes_lead_to_capture(const Frame* frame, const Node* node) noexcept nogil:
+    """The stored cutoff takes a piece, which a pass would let go."""
+    return (node.tt_move_is_noisy and node.tt.bound == LOWER
+            and PIECE_VALUES[captured_type(&frame.pos, node.tt.move)] > PIECE_VALUES[PAWN])
+
+
 cdef inline bint can_null_move(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
     return (node.cut_node and node.depth >= NULL_MOVE_DEPTH and node.tt_adjusted_eval >= node.beta
             and frame.evaluation >= node.beta + NULL_MOVE_MARGIN - NULL_MOVE_MARGIN_PER_PLY * node.depth
+            and not owes_lead_to_capture(frame, node)
             and not is_loss(node.beta) and (frame - 1).move != NO_MOVE and frame.ply >= worker.no_null_before
             and has_pieces(&frame.pos))
 
@@ -116,7 +125,7 @@ cdef inline bint can_prune_quiet(const Frame* frame, Node* node, MovePicker* pic
     if depth <= HISTORY_PRUNING_DEPTH and history < -HISTORY_PRUNING_MARGIN * depth:
         picker.skip_quiet |= picker.stage == QUIET_MOVES
         return True
-    return (has(frame.threats, target_of(move))
+    return (has(frame.threats, target_of(move)) and not frame.pos.checkers
             and not see_ge(&frame.pos, move, -QUIET_EXCHANGE_MARGIN * left * left))
 
 
@@ -140,9 +149,13 @@ cdef inline int late_move_reduction(const Frame* frame, const Node* node, int hi
     reduction += REDUCTION_EASY_CUTOFFS * ((frame + 1).cutoffs > EASY_CUTOFFS)
     reduction -= REDUCTION_WAS_PV * node.was_pv + REDUCTION_CHECK * ((frame + 1).pos.checkers != 0)
     reduction -= REDUCTION_CORRECTION * node.correction_size
-    if node.was_pv and node.tt.bound != NO_BOUND:
-        reduction -= REDUCTION_GOOD_PV * (node.tt.score > node.alpha)
-        reduction -= REDUCTION_DEEP_PV * (node.tt.depth >= node.depth)
+    if node.on_pv:
+        reduction -= REDUCTION_WIDE_WINDOW * min(node.beta - node.alpha, 48)
+    if node.tt.bound != NO_BOUND:
+        reduction += REDUCTION_POOR_SCORE * (node.tt.score <= node.alpha)
+        if node.was_pv:
+            reduction -= REDUCTION_GOOD_PV * (node.tt.score > node.alpha)
+            reduction -= REDUCTION_DEEP_PV * (node.tt.depth >= node.depth)
     if frame.move_is_quiet:
         reduction += REDUCTION_NOISY_TT_MOVE * node.tt_move_is_noisy
         reduction -= REDUCTION_KILLER * (frame.move == frame.killer) + history * REDUCTION_QUIET_HISTORY // 1024
@@ -154,6 +167,19 @@ cdef inline int late_move_reduction(const Frame* frame, const Node* node, int hi
 cdef inline bint may_be_singular(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
     return (node.depth >= SINGULAR_DEPTH and node.tt.depth >= node.depth - SINGULAR_TT_DEPTH
             and node.tt.bound & LOWER != 0 and not is_decisive(node.tt.score) and frame.ply < 2 * worker.root_depth)
+
+
+cdef inline int singular_extension(const Node* node, int lead) noexcept nogil:
+    """In plies. A lead counts for more where the evaluation is often wrong."""
+    lead += EXTENSION_CORRECTION * node.correction_size // 128
+    if lead <= DOUBLE_EXTENSION_MARGIN + PV_EXTENSION_MARGIN * node.on_pv:
+        return 1
+    return 2 + (not node.on_pv and lead > TRIPLE_EXTENSION_MARGIN + NOISY_EXTENSION_MARGIN * node.tt_move_is_noisy)
+
+
+cdef inline bint is_pv_recapture(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
+    return (node.on_pv and node.tt_move_is_noisy and not (frame - 1).move_is_quiet
+            and target_of(node.tt.move) == target_of((frame - 1).move) and frame.ply < 2 * worker.root_depth)
 
 
 cdef inline bint seems_singular(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:

@@ -5,17 +5,19 @@ cdef inline bint has_pieces(const Position* pos) noexcept nogil:
     return several(pos.by_colour[pos.side] & ~pos.by_type[PAWN])
 
 
-cdef inline bint is_hopeless_capture(const Frame* frame, PackedMove move, int alpha) noexcept nogil:
+cdef inline bint is_hopeless_capture(Worker* worker, const Frame* frame, PackedMove move, int alpha) noexcept nogil:
     """A capture that loses material, or cannot win enough of it, is no better than standing still."""
     cdef const Position* pos = &frame.pos
     if is_promotion(move):
         return promoted_type(move) != QUEEN or not see_ge(pos, move, QUIESCENCE_EXCHANGE)
+    cdef int needed = QUIESCENCE_EXCHANGE - capture_entry(worker, pos, move)[0] // QUIESCENCE_HISTORY
+    cdef int shortfall = alpha - frame.evaluation - QUIESCENCE_MARGIN
     if target_of(move) != target_of((frame - 1).move):
         if frame.moves_tried >= QUIESCENCE_MOVES:
             return True
-        if frame.evaluation + QUIESCENCE_MARGIN <= alpha:
-            return not see_ge(pos, move, 1)
-    return not see_ge(pos, move, QUIESCENCE_EXCHANGE)
+        if shortfall >= 0:
+            needed = 1 + min(shortfall * QUIESCENCE_SHORTFALL // 128, PIECE_VALUES[KNIGHT] - 1)
+    return not see_ge(pos, move, needed)
 
 
 cdef int qsearch(Window* window, Worker* worker, Frame* frame, int alpha, int beta) noexcept nogil:
@@ -61,7 +63,7 @@ cdef int qsearch(Window* window, Worker* worker, Frame* frame, int alpha, int be
         if move == NO_MOVE:
             break
         if not pos.checkers:
-            if is_hopeless_capture(frame, move, alpha):
+            if is_hopeless_capture(worker, frame, move, alpha):
                 continue
         elif not is_loss(best) and (picker.stage > GOOD_NOISY or not is_noisy(pos, move)) and has_pieces(pos):
             break  # one escape shows that it is not mate; but in a pawn ending the king's square is everything
@@ -79,6 +81,8 @@ cdef int qsearch(Window* window, Worker* worker, Frame* frame, int alpha, int be
                 extend_pv(frame, move)
             if score >= beta:
                 break
+    if Window is OffPv and best >= beta:
+        best = toward_beta(best, beta, QUIESCENCE_CAUTION)
     if ASSERTING:
         check_score(best, frame.ply)
     tt_store(&worker.table, &tt, frame.ply, best_move, best, raw, 0, LOWER if best >= beta else UPPER, tt.was_pv)

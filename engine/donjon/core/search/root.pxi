@@ -35,6 +35,7 @@ cdef void set_up_worker(Worker* worker, const Position* pos, const PackedMove* m
     worker.table = worker.shared.table
     worker.nodes = worker.solver_nodes = worker.published_nodes = worker.table_hits = worker.next_poll = 0
     worker.root_depth = worker.finished_depth = worker.result_count = worker.no_null_before = worker.aborted = 0
+    worker.stable_depths = worker.unrest = 0
 
 
 cdef inline bint outranks(const RootMove* a, const RootMove* b) noexcept nogil:
@@ -132,6 +133,7 @@ cdef int search_root(Worker* worker, int line, int alpha, int beta, int depth) n
             note_failure(&quiet_failures if quiet else &noisy_failures, root_move.move)
             continue
         node.best_move = root_move.move
+        worker.unrest += 100 * (line == 0 and index > 0)
         if score >= node.beta:
             update_on_cutoff(worker, frame, &node, &quiet_failures, &noisy_failures)
             break
@@ -167,7 +169,8 @@ cdef void search_line(Worker* worker, int line, int expected) noexcept nogil:
     """In a narrow window around the expected score, widened until the score falls inside it."""
     cdef int margin = UNBOUNDED * 2, depth = worker.root_depth, score
     if depth >= ASPIRATION_DEPTH:
-        margin = ASPIRATION_WINDOW + (0 if is_decisive(expected) else expected * expected // ASPIRATION_SPREAD)
+        margin = ASPIRATION_WINDOW * (128 - ASPIRATION_STABILITY * min(worker.stable_depths, 6)) // 128 + 1
+        margin += 0 if is_decisive(expected) else expected * expected // ASPIRATION_SPREAD
     cdef int alpha = max(expected - margin, -UNBOUNDED), beta = min(expected + margin, UNBOUNDED)
     while True:
         score = search_root(worker, line, alpha, beta, depth)

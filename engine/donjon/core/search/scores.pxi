@@ -44,4 +44,4 @@ cdef inline int mate_length(int score) noexcept nogil:
 
 cdef inline int toward_beta(int score, int beta, int caution) noexcept nogil:
     """A shortcut's score overstates by how much it beats beta. `caution` is in 1/128."""
-    return score if is_decisive(beta) else (score * (128 - caution) + beta * caution) // 128
+    return score if is_decisive(score) or is_decisive(beta) else score - (score - beta) * caution // 128

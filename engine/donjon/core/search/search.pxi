@@ -141,11 +141,9 @@ cdef inline int try_singular(Worker* worker, Frame* frame, const Node* node, int
     cdef int score = null_window(worker, frame, bar, (node.depth - 1) // 2, node.cut_node)
     frame.excluded = NO_MOVE
     if score < bar:
-        extension[0] = 1
-        if score < bar - DOUBLE_EXTENSION_MARGIN - PV_EXTENSION_MARGIN * node.on_pv:
-            extension[0] = 2 + (not node.on_pv and not node.tt_move_is_noisy and score < bar - TRIPLE_EXTENSION_MARGIN)
+        extension[0] = singular_extension(node, bar - score)
     elif score >= node.beta and not is_decisive(score):
-        return score
+        return toward_beta(score, node.beta, MULTI_CUT_CAUTION)
     elif node.tt.score >= node.beta or node.cut_node:
         extension[0] = -NEGATIVE_EXTENSION
     return NO_SCORE
@@ -176,6 +174,7 @@ cdef inline int search_move(Worker* worker, Frame* frame, const Node* node, Pack
     if node.depth >= 2 and frame.moves_tried > 1 + (frame.ply == 0):
         score = search_reduced(worker, frame, node, &depth, history)
     elif not node.on_pv or frame.moves_tried > 1:
+        depth -= depth >= 2 and move != node.tt.move and late_move_reduction(frame, node, history) >= FIRST_MOVE_PLIES
         score = -null_window(worker, frame + 1, -node.alpha, depth, not node.cut_node)
     if node.on_pv and score > node.alpha:
         if move == node.tt.move and can_follow_pv(worker, node):
@@ -321,7 +320,7 @@ cdef int search(Window* window, Worker* worker, Frame* frame, int alpha, int bet
         if score != NO_SCORE:
             return score
     elif is_whole:
-        extension = seems_singular(worker, frame, &node)
+        extension = seems_singular(worker, frame, &node) or is_pv_recapture(worker, frame, &node)
 
     search_moves(window, worker, frame, &node, extension)
     return DRAW if worker.aborted else conclude(worker, frame, &node)

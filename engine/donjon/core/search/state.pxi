@@ -134,6 +134,8 @@ ctypedef struct Worker:
     bint aborted
     int root_depth
     int finished_depth
+    int stable_depths  # in a row that have kept the best move
+    int unrest  # 100 for each change of the best move, halved at each depth
     int seldepth
     int no_null_before  # a ply
     int root_count

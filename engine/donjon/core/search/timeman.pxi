@@ -61,7 +61,7 @@ cdef void poll(Worker* worker) noexcept nogil:
     worker.next_poll = worker.nodes + max(min(nodes_left, POLL_INTERVAL), 1)
 
 
-cdef bint should_deepen(Worker* worker, int stable_depths, int score_drop) noexcept nogil:
+cdef bint should_deepen(Worker* worker, int score_drop) noexcept nogil:
     """Think longer when the best move keeps changing, has close rivals, or its score is falling."""
     cdef Shared* shared = worker.shared
     cdef const RootMove* best = &worker.root_moves[0]
@@ -74,7 +74,8 @@ cdef bint should_deepen(Worker* worker, int stable_depths, int score_drop) noexc
         allowed //= 16
     elif worker.root_depth >= 6:
         allowed = allowed * (NODE_SHARE_BASE - NODE_SHARE_SLOPE * best.nodes // worker.nodes) // 100
-        allowed = allowed * (STABILITY_BASE - STABILITY_STEP * min(stable_depths, MOST_STABLE_DEPTHS)) // 100
+        allowed = allowed * (STABILITY_BASE - STABILITY_STEP * min(worker.stable_depths, MOST_STABLE_DEPTHS)) // 100
+        allowed = allowed * (100 + min(worker.unrest, 300) * UNREST_SHARE // 100) // 100
         allowed *= clamp(100 + score_drop * SCORE_DROP_STEP // 100, SCORE_RISE_SHARE, SCORE_DROP_SHARE)
         allowed //= 100
     cdef bint has_time = elapsed(shared) < allowed

@@ -70,7 +70,9 @@ def test_an_ordinary_move_takes_about_its_plan(workbench):
     assert 70 < patience(workbench) < 150
 
 
-@pytest.mark.parametrize("trouble", [{"stable_depths": 0}, {"best_move_share": 30}, {"score_drop": 80}], ids=str)
+@pytest.mark.parametrize(
+    "trouble", [{"stable_depths": 0}, {"unrest": 100}, {"best_move_share": 30}, {"score_drop": 80}], ids=str
+)
 def test_an_unsettled_search_gets_longer(workbench, trouble):
     assert patience(workbench, **trouble) > patience(workbench)
 
