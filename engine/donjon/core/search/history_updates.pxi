@@ -44,7 +44,7 @@ cdef inline void update_on_fail_low(Worker* worker, const Frame* frame, const No
     cdef const Frame* parent = frame - 1
     if parent.move == NO_MOVE or not (node.cut_node or node.on_pv):
         return
-    cdef int share = FAIL_LOW_BONUS + FAIL_LOW_LATE_BONUS * min(parent.moves_tried - 1, 12)
+    cdef int share = FAIL_LOW_BONUS + FAIL_LOW_LATE_BONUS * min(parent.moves_tried - 1, FAIL_LOW_LATE_MOVES)
     if not frame.pos.checkers and node.best < frame.evaluation - FAIL_LOW_SURPRISE:
         share += FAIL_LOW_SURPRISE_BONUS
     if parent.move_is_quiet:

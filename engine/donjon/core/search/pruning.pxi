@@ -54,7 +54,7 @@ cdef inline bint can_reverse_futility(const Node* node) noexcept nogil:
     cdef int margin = (REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
                        - REVERSE_FUTILITY_CUT_NODE * node.cut_node
                        + (REVERSE_FUTILITY_CORRECTION * node.correction_size
-                          - REVERSE_FUTILITY_GAIN * clamp(node.improvement, 0, 256)) // 128)
+                          - REVERSE_FUTILITY_GAIN * clamp(node.improvement, 0, MOST_IMPROVEMENT)) // 128)
     return (not node.was_pv and node.depth <= REVERSE_FUTILITY_DEPTH and not is_loss(node.beta)
             and node.tt_adjusted_eval - max(margin, REVERSE_FUTILITY_LEAST) >= node.beta)
 
@@ -150,7 +150,7 @@ cdef inline int late_move_reduction(const Frame* frame, const Node* node, int hi
     reduction -= REDUCTION_WAS_PV * node.was_pv + REDUCTION_CHECK * ((frame + 1).pos.checkers != 0)
     reduction -= REDUCTION_CORRECTION * node.correction_size
     if node.on_pv:
-        reduction -= REDUCTION_WIDE_WINDOW * min(node.beta - node.alpha, 48)
+        reduction -= REDUCTION_WIDE_WINDOW * min(node.beta - node.alpha, WIDEST_WINDOW)
     if node.tt.bound != NO_BOUND:
         reduction += REDUCTION_POOR_SCORE * (node.tt.score <= node.alpha)
         if node.was_pv:

@@ -167,9 +167,10 @@ cdef void keep_unfinished_line(Worker* worker) noexcept nogil:
 
 cdef void search_line(Worker* worker, int line, int expected) noexcept nogil:
     """In a narrow window around the expected score, widened until the score falls inside it."""
-    cdef int margin = UNBOUNDED * 2, depth = worker.root_depth, score
+    cdef int margin = UNBOUNDED * 2, depth = worker.root_depth, score, stable_depths
     if depth >= ASPIRATION_DEPTH:
-        margin = ASPIRATION_WINDOW * (128 - ASPIRATION_STABILITY * min(worker.stable_depths, 6)) // 128 + 1
+        stable_depths = min(worker.stable_depths, ASPIRATION_STABLE_DEPTHS)
+        margin = ASPIRATION_WINDOW * (128 - ASPIRATION_STABILITY * stable_depths) // 128 + 1
         margin += 0 if is_decisive(expected) else expected * expected // ASPIRATION_SPREAD
     cdef int alpha = max(expected - margin, -UNBOUNDED), beta = min(expected + margin, UNBOUNDED)
     while True:

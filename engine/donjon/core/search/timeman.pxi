@@ -75,7 +75,7 @@ cdef bint should_deepen(Worker* worker, int score_drop) noexcept nogil:
     elif worker.root_depth >= 6:
         allowed = allowed * (NODE_SHARE_BASE - NODE_SHARE_SLOPE * best.nodes // worker.nodes) // 100
         allowed = allowed * (STABILITY_BASE - STABILITY_STEP * min(worker.stable_depths, MOST_STABLE_DEPTHS)) // 100
-        allowed = allowed * (100 + min(worker.unrest, 300) * UNREST_SHARE // 100) // 100
+        allowed = allowed * (100 + min(worker.unrest, MOST_UNREST) * UNREST_SHARE // 100) // 100
         allowed *= clamp(100 + score_drop * SCORE_DROP_STEP // 100, SCORE_RISE_SHARE, SCORE_DROP_SHARE)
         allowed //= 100
     cdef bint has_time = elapsed(shared) < allowed
