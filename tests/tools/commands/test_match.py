@@ -18,7 +18,7 @@ from tests.processes import wait_until, wait_until_gone
 from tests.tools.match.anywhere import can_pin, check_every_setting, check_pinning
 from tests.tools.match.running import games_on_disk, in_the_background, read_games, rounds
 
-QUICK = ("--depth", 1, "--max-moves", 2, "--concurrency", 1)
+QUICK = ("--depth", 1, "--max-moves", 2, "--concurrency", 1, "--seed", 2)  # some openings let a mock mate
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
 
@@ -140,7 +140,7 @@ def test_the_sequential_test_stops_the_match_for_good(cli, tmp_path):
 def test_a_stopped_match_leaves_no_process_and_is_finished_by_resume(cli, tmp_path, ending):
     pgn, log = tmp_path / "m.pgn", tmp_path / "log"
     engine = mock("--fault", "hang", "--after", 5, "--log", log, "--child")  # each stalls in its third game
-    arguments = "--games", 6, "--depth", 1, "--max-moves", 2, "--concurrency", 2, "--pgn", pgn
+    arguments = "--games", 6, "--depth", 1, "--max-moves", 2, "--concurrency", 2, "--seed", 2, "--pgn", pgn
     with in_the_background("match", engine, engine, *arguments, start_new_session=True) as match:
         wait_until(lambda: games_on_disk(pgn) == 4)
         assert "being written by another run" in cli("match", "--pgn", pgn, "--resume").stderr

@@ -78,7 +78,7 @@ def test_engines_on_the_workers_do_not_outlive_a_killed_runner(cluster, tmp_path
 
 def test_every_game_is_recorded_once_when_a_worker_is_killed(cluster, tmp_path):
     pgn, engine = tmp_path / "m.pgn", mock("--delay", 0.01, "--log", tmp_path / "log")
-    limits = "--games", 24, "--depth", 1, "--max-moves", 5, "--pgn", pgn, "--json"
+    limits = "--games", 24, "--depth", 1, "--max-moves", 5, "--seed", 2, "--pgn", pgn, "--json"
     with in_the_background("match", engine, engine, *limits, "--cluster", cluster.address) as match:
         victim = psutil.Process(cluster.workers[0].pid)
         wait_until(lambda: games_on_disk(pgn) >= 4 and victim.children())
@@ -94,7 +94,7 @@ def test_every_game_is_recorded_once_when_a_worker_is_killed(cluster, tmp_path):
 
 def test_a_lost_scheduler_is_an_error_and_the_match_goes_on_without_it(cli, cluster, tmp_path):
     pgn, engine = tmp_path / "m.pgn", mock("--delay", 0.01)
-    limits = "--games", 1000, "--depth", 1, "--max-moves", 5, "--pgn", pgn
+    limits = "--games", 1000, "--depth", 1, "--max-moves", 5, "--seed", 2, "--pgn", pgn
     with in_the_background("match", engine, engine, *limits, "--cluster", cluster.address) as match:
         wait_until(lambda: games_on_disk(pgn))
         cluster.scheduler.kill()
