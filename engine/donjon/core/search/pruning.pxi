@@ -164,9 +164,14 @@ cdef inline int late_move_reduction(const Frame* frame, const Node* node, int hi
     return reduction // ONE_PLY
 
 
+cdef inline bint may_extend(const Worker* worker, const Frame* frame) noexcept nogil:
+    """Extensions stop at twice the root's depth, so that a forcing line cannot hold up the search."""
+    return frame.ply < 2 * worker.root_depth
+
+
 cdef inline bint may_be_singular(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
     return (node.depth >= SINGULAR_DEPTH and node.tt.depth >= node.depth - SINGULAR_TT_DEPTH
-            and node.tt.bound & LOWER != 0 and not is_decisive(node.tt.score) and frame.ply < 2 * worker.root_depth)
+            and node.tt.bound & LOWER != 0 and not is_decisive(node.tt.score) and may_extend(worker, frame))
 
 
 cdef inline int singular_extension(const Node* node, int lead) noexcept nogil:
@@ -179,13 +184,13 @@ cdef inline int singular_extension(const Node* node, int lead) noexcept nogil:
 
 cdef inline bint is_pv_recapture(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
     return (node.on_pv and node.tt_move_is_noisy and not (frame - 1).move_is_quiet
-            and target_of(node.tt.move) == target_of((frame - 1).move) and frame.ply < 2 * worker.root_depth)
+            and target_of(node.tt.move) == target_of((frame - 1).move) and may_extend(worker, frame))
 
 
 cdef inline bint seems_singular(const Worker* worker, const Frame* frame, const Node* node) noexcept nogil:
     """Too shallow for a test: the TT move has caused a cutoff that the evaluation does not account for."""
     return (node.depth < SINGULAR_DEPTH and node.cut_node and node.tt.bound == LOWER and not frame.pos.checkers
-            and frame.evaluation <= node.alpha - SHALLOW_SINGULAR_MARGIN and frame.ply < 2 * worker.root_depth)
+            and frame.evaluation <= node.alpha - SHALLOW_SINGULAR_MARGIN and may_extend(worker, frame))
 
 
 cdef inline bint can_follow_pv(const Worker* worker, const Node* node) noexcept nogil:
