@@ -33,7 +33,7 @@ def check_every_setting(cli, folder, data, *where):
     engines += mock("--whereabouts"), "name=b"
     flags = "--openings", "book.pgn", "--first-opening", 2, "--plies", 2, "--syzygy", "tables", "--pgn-nodes"
     flags += "--log", "log", "--epd", "m.epd", "--pgn", "m.pgn"
-    done = cli("match", *engines, *flags, "--depth", 1, "--max-moves", 2, "--games", 2, "--seed", 2, *where, cwd=folder)
+    done = cli("match", *engines, *flags, "--depth", 1, "--max-moves", 2, "--games", 2, *where, cwd=folder)
     assert done.returncode == 0, done.stderr
     (folder / "m.epd").write_bytes((folder / "m.epd").read_bytes()[:-30])
     done = cli("match", "--pgn", folder / "m.pgn", "--resume", "--games", 6, *where, cwd=folder / "tables")
